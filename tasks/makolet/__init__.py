@@ -1,0 +1,30 @@
+"""English podcast scripts to finished episodes, with Hebrew words spoken as Hebrew."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from makolet.api import *  # noqa: F403
+
+__all__ = [  # noqa: F405
+    "MakoletError",
+    "NotDeliveredError",
+    "Result",
+    "Show",
+    "accept",
+    "convert",
+    "load_show",
+    "plan",
+    "redo",
+    "render",
+    "say",
+    "status",
+    "tag",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that --help and parsing a DAG import nothing heavy.
+    if name in __all__:
+        return getattr(import_module("makolet.api"), name)
+    raise AttributeError(f"module 'makolet' has no attribute {name!r}")

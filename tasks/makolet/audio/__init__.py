@@ -1,0 +1,1 @@
+"""Trimming, stitching, mastering and captions."""

@@ -1,0 +1,120 @@
+"""Running ffmpeg: measuring loudness, and streaming samples in and out."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import IO, Any, cast
+
+import ffmpeg
+import numpy as np
+
+from makolet.audio.sound import Samples, to_samples
+from makolet.errors import MakoletError
+from makolet.records import Decibels, Lufs, Record
+
+# BS.1770 ignores all that is quieter, and reports this when nothing is left.
+_GATE_LUFS = -70.0
+_BLOCK_BYTES = 1 << 20
+
+
+class Loudness(Record):
+    integrated: Lufs | None
+    """None where the audio is silent, or shorter than the meter's 400 ms window."""
+    true_peak: Decibels | None
+
+
+class FfmpegError(MakoletError):
+    pass
+
+
+@cache
+def _program() -> str:
+    from imageio_ffmpeg import get_ffmpeg_exe
+
+    return shutil.which("ffmpeg") or str(get_ffmpeg_exe())
+
+
+def from_file(path: Path) -> Any:
+    # "file:" keeps a name from being read as an option or a protocol, and the list of
+    # protocols keeps a playlist from reaching the network.
+    return ffmpeg.input(f"file:{path}", protocol_whitelist="file")["a:0"]
+
+
+def from_pipe(rate: int, channels: int) -> Any:
+    return ffmpeg.input("pipe:", format="f32le", ar=rate, ac=channels, probesize=32).audio
+
+
+@contextmanager
+def _running(
+    job: Any, log: IO[bytes], metadata: Path | None = None, **pipes: Any
+) -> Iterator["subprocess.Popen[bytes]"]:
+    arguments = job.get_args()
+    if metadata:
+        # ffmpeg-python cannot add an input that has no streams.
+        place = arguments.index("-i") + 2
+        arguments[place:place] = ["-f", "ffmetadata", "-i", f"file:{metadata}"]
+        arguments[-1:-1] = ["-map_metadata", "1"]
+    command = [_program(), "-hide_banner", "-nostats", "-nostdin", "-y", *arguments]
+    with subprocess.Popen(command, stderr=log, **pipes) as process:
+        try:
+            yield process
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode:
+        log.seek(0)
+        lines = log.read().decode(errors="replace").strip().split("\n")
+        causes = [
+            line for line in lines if re.search("(?i)error|invalid|no space|matches no", line)
+        ]
+        raise FfmpegError(f"ffmpeg failed: {(causes or lines)[-1].strip()}")
+
+
+def run(job: Any, blocks: Iterable[Samples] = (), metadata: Path | None = None) -> str:
+    """Feed `blocks` to the job, and return its log."""
+    with tempfile.TemporaryFile() as log:
+        with _running(job, log, metadata, stdin=subprocess.PIPE, bufsize=0) as process:
+            pipe = cast(IO[bytes], process.stdin)
+            # If ffmpeg has stopped reading, its log says why.
+            with suppress(BrokenPipeError):
+                for block in blocks:
+                    data = memoryview(np.ascontiguousarray(block, "<f4").tobytes())
+                    while data:
+                        data = data[pipe.write(data) :]
+        log.seek(0)
+        return log.read().decode(errors="replace")
+
+
+def decode(stream: Any, rate: int, channels: int) -> Iterator[Samples]:
+    """Blocks of shape (frames, channels)."""
+    job = stream.output("pipe:", format="f32le", ar=rate, ac=channels)
+    with tempfile.TemporaryFile() as log, _running(job, log, stdout=subprocess.PIPE) as process:
+        while data := cast(IO[bytes], process.stdout).read(_BLOCK_BYTES):
+            yield np.frombuffer(data, "<f4").reshape(-1, channels)
+
+
+def measure(stream: Any, blocks: Iterable[Samples] = (), true_peak: bool = False) -> Loudness:
+    meter = stream.filter("ebur128", peak="true" if true_peak else "none", framelog="verbose")
+    summary = run(meter.output("-", format="null"), blocks).rpartition("Summary:")[2]
+    values = dict(re.findall(r"\b(I|Peak): +(-?[\d.]+) ", summary))
+    integrated = float(values.get("I", _GATE_LUFS))
+    return Loudness(
+        integrated=integrated if integrated > _GATE_LUFS else None,
+        true_peak=float(values["Peak"]) if "Peak" in values else None,
+    )
+
+
+def speech_loudness(samples: Samples, rate: int) -> Lufs | None:
+    # Repeated, so that even one short word fills the meter's window.
+    looped = np.resize(samples, max(len(samples), to_samples(1.0, rate)))
+    return measure(from_pipe(rate, 1), [looped]).integrated
+
+
+def is_stereo(path: Path) -> bool:
+    log = run(from_file(path).output("-", format="null", t=0.1))
+    return not re.search(r"Audio: .*?, (?:mono|1 channels)", log.partition("Stream mapping")[0])

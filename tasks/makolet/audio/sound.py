@@ -1,0 +1,77 @@
+"""Mono speech in memory, and the self-checking FLAC that it is stored as."""
+
+import io
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+import soundfile
+
+from makolet.errors import DamagedError
+from makolet.records import Decibels, Seconds
+
+Samples = npt.NDArray[np.float32]
+_FULL_SCALE = 32768
+
+
+@dataclass(frozen=True)
+class Sound:
+    samples: Samples
+    rate: int
+    times: Sequence[Seconds] = ()
+    """When each character of the request's input starts, and the last ends, if the engine knows."""
+
+    def to_flac(self) -> bytes:
+        pcm = np.clip(np.rint(self.samples * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1)
+        whole = pcm.astype("<i2")
+        times = list(self.times)
+        buffer = io.BytesIO()
+        with soundfile.SoundFile(buffer, "w", self.rate, 1, "PCM_16", format="FLAC") as flac:
+            check = _checksum(whole, self.rate, times)
+            flac.comment = json.dumps({"format": 1, "check": check, "times": times})
+            flac.write(whole)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_flac(cls, data: bytes) -> "Sound":
+        try:
+            with soundfile.SoundFile(io.BytesIO(data)) as flac:
+                notes, rate = json.loads(flac.comment), flac.samplerate
+                # In blocks, because a damaged header can claim any length.
+                whole = np.concatenate(_blocks(flac))
+            if notes["check"] != _checksum(whole, rate, notes["times"]):
+                raise ValueError("its checksum does not match")
+        except (soundfile.SoundFileError, ValueError, KeyError, TypeError) as error:
+            raise DamagedError(f"unreadable audio: {error}") from None
+        return cls(np.divide(whole, _FULL_SCALE, dtype=np.float32), rate, notes["times"])
+
+
+def _blocks(flac: soundfile.SoundFile) -> list[npt.NDArray[np.int16]]:
+    blocks = []
+    while len(block := flac.read(1 << 20, "int16")):
+        blocks.append(block)
+    return blocks
+
+
+def _checksum(whole: npt.NDArray[np.int16], rate: int, times: list[Seconds]) -> int:
+    return zlib.crc32(json.dumps([rate, times]).encode(), zlib.crc32(whole.tobytes()))
+
+
+def to_samples(seconds: Seconds, rate: int) -> int:
+    """The one place where time is rounded; lengths are then summed as whole samples."""
+    return round(seconds * rate)
+
+
+def gain(level: Decibels) -> float:
+    return float(10 ** (level / 20))
+
+
+def frame_levels(sound: Sound, frame: Seconds) -> Samples:
+    """RMS in dBFS of each whole frame."""
+    size = to_samples(frame, sound.rate)
+    frames = sound.samples[: len(sound.samples) // size * size].reshape(-1, size)
+    levels: Samples = 10 * np.log10(np.mean(frames**2, axis=1) + 1e-12)
+    return levels

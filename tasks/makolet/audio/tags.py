@@ -1,0 +1,81 @@
+"""Titles and chapters: inside the audio file, and as Podcasting 2.0 JSON."""
+
+import json
+import re
+from pathlib import Path
+
+from mutagen import id3
+from mutagen.mp3 import MP3
+from mutagen.wave import WAVE
+
+from makolet.audio.timeline import Timeline
+from makolet.records import Details
+
+# ID3 counts a table's entries in one byte.
+_MAX_TABLE_ENTRIES = 255
+
+
+def _chapters(timeline: Timeline) -> list[tuple[str, int, int]]:
+    """Title, start and end in milliseconds."""
+    edges = [*(chapter.start for chapter in timeline.chapters), timeline.frames]
+    times = [round(edge * 1000 / timeline.rate) for edge in edges]
+    return [(mark.title, times[i], times[i + 1]) for i, mark in enumerate(timeline.chapters)]
+
+
+def chapters_json(timeline: Timeline, details: Details) -> str:
+    chapters = [
+        {"startTime": start / 1000, "endTime": end / 1000, "title": title}
+        for title, start, end in _chapters(timeline)
+    ]
+    document = {"version": "1.2.0", "title": details.title, "chapters": chapters}
+    return json.dumps(document, ensure_ascii=False, indent=1)
+
+
+def ffmetadata(timeline: Timeline, details: Details, show_title: str | None) -> str:
+    """For M4A, whose chapters only the encoder can write."""
+
+    def line(key: str, value: object) -> str:
+        return f"{key}=" + re.sub(r"([=;#\\\n])", r"\\\1", str(value))
+
+    tags = {"title": details.title, "album": show_title, "artist": show_title, "date": details.date}
+    lines = [";FFMETADATA1", "genre=Podcast", *(line(*tag) for tag in tags.items() if tag[1])]
+    for title, start, end in _chapters(timeline):
+        lines += [
+            "[CHAPTER]",
+            "TIMEBASE=1/1000",
+            f"START={start}",
+            f"END={end}",
+            line("title", title),
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def write_id3(path: Path, timeline: Timeline, details: Details, show_title: str | None) -> None:
+    audio = WAVE(path) if path.suffix == ".wav" else MP3(path)
+    if audio.tags is None:
+        audio.add_tags()
+    frames = [id3.TIT2(text=details.title), id3.TCON(text="Podcast")]
+    if show_title:
+        frames += [id3.TALB(text=show_title), id3.TPE1(text=show_title)]
+    if details.date:
+        frames.append(id3.TDRC(text=details.date.isoformat()))
+    names: list[str] = []
+    for title, start, end in _chapters(timeline):
+        names.append(f"chp{len(names)}")
+        heading = [id3.TIT2(text=title)]
+        frames.append(id3.CHAP(names[-1], start, end, sub_frames=heading))
+    if len(names) > _MAX_TABLE_ENTRIES:
+        groups = [
+            names[i : i + _MAX_TABLE_ENTRIES] for i in range(0, len(names), _MAX_TABLE_ENTRIES)
+        ]
+        names = [f"toc{index}" for index in range(len(groups))]
+        frames += [
+            id3.CTOC(name, id3.CTOCFlags.ORDERED, group)
+            for name, group in zip(names, groups, strict=True)
+        ]
+    frames.append(id3.CTOC("toc", id3.CTOCFlags.TOP_LEVEL | id3.CTOCFlags.ORDERED, names))
+    for frame in frames:
+        audio.tags.add(frame)
+    # Version 2.3 is the one that every podcast player reads chapters from.
+    audio.tags.update_to_v23()
+    audio.save(v2_version=3)

@@ -1,0 +1,27 @@
+"""Finding where speech starts and ends."""
+
+import numpy as np
+
+from makolet.audio.sound import Sound, frame_levels, to_samples
+
+FRAME_SECONDS = 0.005
+SILENT_DBFS = -60.0
+# A word-initial f or h is 30 dB under its vowel.
+_UNDER_PEAK_DB = 42.0
+_LEAD_SECONDS = 0.01
+_TAIL_SECONDS = 0.02
+
+
+def voiced_frames(sound: Sound) -> np.ndarray:
+    levels = frame_levels(sound, FRAME_SECONDS)
+    return np.flatnonzero(levels > max(SILENT_DBFS, levels.max(initial=-120) - _UNDER_PEAK_DB))
+
+
+def speech_bounds(sound: Sound) -> tuple[int, int]:
+    """First and last sample to keep, with room for the fades to fall outside the speech."""
+    voiced, size = voiced_frames(sound), to_samples(FRAME_SECONDS, sound.rate)
+    if not len(voiced):
+        return 0, len(sound.samples)
+    start = int(voiced[0]) * size - to_samples(_LEAD_SECONDS, sound.rate)
+    end = (int(voiced[-1]) + 1) * size + to_samples(_TAIL_SECONDS, sound.rate)
+    return max(0, start), min(len(sound.samples), end)

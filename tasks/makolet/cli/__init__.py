@@ -1,0 +1,1 @@
+"""One module per command. Each imports the pipeline only when it runs."""

@@ -1,0 +1,78 @@
+"""The `makolet` command."""
+
+import errno
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from makolet.cli import accept, convert, plan, redo, render, say, status, tag
+from makolet.cli.output import StderrHandler, printable
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    render.render,
+    plan.plan,
+    say.say,
+    status.status,
+    redo.redo,
+    accept.accept,
+    tag.tag,
+    convert.convert,
+):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"makolet {version('makolet')}")
+        raise typer.Exit
+
+
+@app.callback()
+def makolet(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn English podcast scripts into episodes in which Hebrew words are spoken as Hebrew.
+
+    Start with `makolet render script.md`. Exit status 0 means done and whole.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    log = logging.getLogger("makolet")
+    log.addHandler(StderrHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        app()
+    except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        advice = "Free some space" if is_full else "Check the path and its permissions"
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(
+            f"Error: {place}{error.strerror or error}. {advice}, then run again; takes are kept."
+        )
+    except Exception as error:
+        from makolet.errors import MakoletError
+
+        if not isinstance(error, MakoletError):
+            raise
+        sys.exit(f"Error: {printable(str(error))}")

@@ -1,0 +1,28 @@
+from makolet.cli import options
+
+
+def convert(
+    file: options.FileArgument = None,
+    no_lexicon: options.NoLexiconOption = False,
+    show: options.ShowOption = None,
+) -> None:
+    """Pass 2: give each span its Hebrew spelling, vowels and stress. Reads what `tag` prints."""
+    from pydantic import ValidationError
+
+    from makolet.errors import InputError, describe_invalid
+    from makolet.records import TaggedText
+    from makolet.show import load_show
+    from makolet.stages.passes import Passes
+
+    passes = Passes(load_show(show, script=file), not no_lexicon)
+    text, name = options.read_input(file)
+    tagged = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            if line.strip():
+                tagged.append(TaggedText.model_validate_json(line))
+        except ValidationError as error:
+            advice = "Give one JSON object a line, as makolet tag prints them."
+            raise InputError(name, number, f"{describe_invalid(error)}. {advice}") from None
+    for converted in passes.convert(tagged):
+        print(converted.to_line())

@@ -1,0 +1,56 @@
+"""Arguments and options that several commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ScriptArgument = Annotated[
+    Path, typer.Argument(metavar="SCRIPT", help="Text, Markdown, JSON turns or WebVTT.")
+]
+FileArgument = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="Standard input if left out.")
+]
+EpisodeArgument = Annotated[
+    str, typer.Argument(metavar="EPISODE", help="The episode's id, as `status` lists it.")
+]
+ShowOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--show", metavar="FILE", help="The show's settings. Default: the nearest show.toml."
+    ),
+]
+OutputOption = Annotated[
+    str | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="DIR",
+        help="Folder or bucket URL of the episodes. Default: the show's storage, or ./episodes.",
+    ),
+]
+EngineOption = Annotated[
+    str | None, typer.Option("--engine", metavar="NAME", help="kokoro. Default: the show's.")
+]
+PostureOption = Annotated[
+    str | None,
+    typer.Option(
+        "--posture",
+        metavar="P",
+        help="What to tag: conservative (the default), expansive (names and places too) or off.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+NoLexiconOption = Annotated[
+    bool, typer.Option("--no-lexicon", help="Leave out the Hebrew lexicons, ours and the show's.")
+]
+
+
+def read_input(file: Path | None) -> tuple[str, str]:
+    """The text, and the name to give it in messages."""
+    from makolet.files import MAX_TABLE_BYTES, read_stream, read_text
+
+    if file is None or str(file) == "-":
+        return read_stream(sys.stdin.buffer, "standard input", MAX_TABLE_BYTES), "standard input"
+    return read_text(file, MAX_TABLE_BYTES), str(file)

@@ -1,0 +1,97 @@
+"""Results on standard output; progress, findings and logs on standard error."""
+
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from makolet.api import Result
+    from makolet.records import Finding
+    from makolet.stages.synthesis import Progress
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """A script's text must not drive the terminal."""
+    return _CONTROLS.sub("?", text)
+
+
+class StderrHandler(logging.Handler):
+    """Looks sys.stderr up each time, because a progress bar swaps it while it is drawn."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + printable(record.getMessage()), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator["Progress"]:
+    """A bar on a terminal, and a line for each tenth in a log."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, tenths = bar.add_task(label), 0
+    with ExitStack() as drawing:
+
+        def update(done: int, total: int) -> None:
+            nonlocal tenths
+            if not bar.console.is_terminal:
+                if done * 10 // total > tenths:
+                    tenths = done * 10 // total
+                    print(f"{label}: {done / total:.0%}", file=sys.stderr)
+                return
+            # Drawn from the first result on, so that it does not fight a model's download bar.
+            if done and not bar.live.is_started:
+                drawing.enter_context(bar)
+            bar.update(task, completed=done, total=total)
+            if done == total:
+                drawing.close()
+
+        yield update
+
+
+def describe(finding: "Finding") -> str:
+    place = f"line {finding.line}: " if finding.line else ""
+    return printable(f"{finding.severity.capitalize()}: {place}{finding.message}")
+
+
+def print_findings(findings: Iterable["Finding"]) -> None:
+    for finding in findings:
+        print(describe(finding), file=sys.stderr)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns that are never cut short, so that ids can be copied and piped."""
+    table = [header, *([printable(str(cell)) for cell in row] for row in rows)]
+    widths = [max(len(row[column]) for row in table) for column in range(len(header))]
+    for row in table:
+        print(
+            "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        )
+
+
+def clock(seconds: float | None) -> str:
+    return "" if seconds is None else f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def run_and_report(job: Callable[["Progress"], "Result"], as_json: bool) -> None:
+    from makolet.api import NotDeliveredError
+
+    try:
+        with progress_bar("Synthesising") as progress:
+            result = job(progress)
+    except NotDeliveredError as error:
+        print_findings(error.result.findings)
+        if as_json:
+            print(error.result.model_dump_json(indent=2))
+        raise
+    print_findings(result.findings)
+    counts = f"{result.synthesized} synthesised, {result.cached} cached"
+    summary = f"{result.episode}: {clock(result.seconds)}, {result.segments} segments ({counts})"
+    print(summary, file=sys.stderr)
+    print(result.model_dump_json(indent=2) if as_json else result.audio)

@@ -1,0 +1,17 @@
+from makolet.cli import options
+
+
+def tag(
+    file: options.FileArgument = None,
+    no_lexicon: options.NoLexiconOption = False,
+    posture: options.PostureOption = None,
+    show: options.ShowOption = None,
+) -> None:
+    """Pass 1: find the Hebrew words. Prints one JSON object for each non-empty line."""
+    from makolet.show import load_show
+    from makolet.stages.passes import Passes
+
+    passes = Passes(load_show(show, script=file, posture=posture), not no_lexicon)
+    lines = [line for line in options.read_input(file)[0].split("\n") if line.strip()]
+    for tagged in passes.tag(lines):
+        print(tagged.to_line())

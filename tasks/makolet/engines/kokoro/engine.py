@@ -1,0 +1,84 @@
+"""Kokoro behind the engine protocol."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
+
+from makolet.audio.sound import Sound
+from makolet.engines.kokoro.model import MODEL, Model
+from makolet.engines.kokoro.phonemes import join, phonemize
+from makolet.engines.kokoro.voices import SHAPE, Voices, distinct_voices
+from makolet.engines.protocol import Session
+from makolet.engines.splitting import split_to_fit
+from makolet.errors import MakoletError
+from makolet.hashing import digest
+from makolet.records import Request, Span
+from makolet.runtime import usable_cores
+from makolet.show import Role, Show
+from makolet.spoken.words import as_text, spoken_words
+
+# The model takes 510, but memory grows with the length, and long inputs are rushed.
+MAX_SYMBOLS = 300
+_PACE_STEP = 0.025
+
+
+class Kokoro:
+    def __init__(self, show: Show) -> None:
+        self._show = show
+        self._voices = Voices(show.voices)
+
+    def default_voices(self) -> Sequence[str]:
+        return list(distinct_voices())
+
+    def requests(self, text: str, spans: Sequence[Span], role: Role) -> list[Request]:
+        voice = role.voice or self.default_voices()[0]
+        revision = digest(MODEL.sha256, self._voices.fingerprint(voice))[:16]
+        words = spoken_words(text, spans, self._show.date_order)
+        sounds = phonemize(words)
+        reach = [0, *accumulate(len(sound) + 1 for sound in sounds)]
+        requests = []
+        for run, pause in split_to_fit(
+            words, lambda r: reach[r.stop] - reach[r.start] <= MAX_SYMBOLS
+        ):
+            symbols, places = join(words[run], sounds[run])
+            if len(symbols) > SHAPE[0]:
+                problem = f'"{as_text(words[run])[:40]}..." is too long to say in one breath.'
+                raise MakoletError(f"{problem} Break it into words.")
+            requests.append(
+                Request(
+                    engine="kokoro",
+                    input=symbols,
+                    voice=voice,
+                    revision=revision,
+                    settings={"speed": role.speed},
+                    spoken=as_text(words[run]),
+                    pause_before=pause,
+                    words=tuple(
+                        (word.start, word.end, *place)
+                        for word, place in zip(words[run], places, strict=True)
+                        if word.kind != "mark"
+                    ),
+                )
+            )
+        return requests
+
+    def vary(self, request: Request, number: int) -> Request:
+        # Kokoro has no randomness, so takes step around the planned pace: slower, faster, ...
+        steps = (number - 1) // 2 % 3 + 1 + (number - 1) // 6 % 10 / 10
+        change = _PACE_STEP * steps * (-1 if number % 2 else 1)
+        speed = round(float(request.settings["speed"]) * (1 + change), 4)
+        return request.model_copy(update={"settings": {"speed": speed}, "seed": number})
+
+    @contextmanager
+    def open(self, pending: Sequence[Request]) -> Iterator[Session]:
+        voices = {name: self._voices.load(name) for name in {r.voice for r in pending}}
+        # Calls side by side use the cores better than one call spread over them.
+        cores = self._show.kokoro.workers or usable_cores()
+        workers = min(cores, len(pending))
+        model = Model(threads_per_call=cores // workers)
+
+        def synthesize(request: Request) -> Sound:
+            speed = float(request.settings["speed"])
+            return model.speak(request.input, voices[request.voice], speed)
+
+        yield Session(synthesize, workers)

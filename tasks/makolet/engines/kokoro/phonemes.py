@@ -1,0 +1,71 @@
+"""A segment's words as Kokoro's symbols, English and Hebrew alike."""
+
+import re
+from collections.abc import Sequence
+
+from makolet.engines.kokoro.english import pronounce, with_ending
+from makolet.errors import UnspeakableError
+from makolet.records import Span
+from makolet.spoken.words import Word
+
+# Position is the model's id; "_" marks an unused one. Kept here so that planning needs no
+# model, and tested against the model's own tokenizer.json.
+_SYMBOLS = (
+    '$;:,.!?__—…"()“” \u0303ʣʥʦʨᵝꭧAI_____O_Q_ST__W_Yᵊabcdef_hijklmnopq'
+    "rstuvwxyzɑɐɒæ__βɔɕç_ɖðʤə_ɚɛɜ__ɟ_ɡ______ɥ_ɨɪʝ______ɯɰŋɳɲɴø_ɸθ"
+    "œ__ɹ_ɾɻ_ʁɽʂʃʈʧ_ʊʋ_ʌɣɤ_χʎ___ʒʔ_______ˈˌː___ʰ_ʲ____↓_→↗↘___ᵻ"
+)
+SYMBOL_IDS = {symbol: index for index, symbol in enumerate(_SYMBOLS) if index and symbol != "_"}
+
+# Kokoro learnt x and ɾ from Spanish, and is heard as Hebrew better with them than with χ and ʁ.
+_GUEST_SOUNDS = {"χ": "x", "ʁ": "ɾ", "ts": "ʦ", "tʃ": "ʧ", "dʒ": "ʤ", "g": "ɡ", "-": " ", ".": ""}
+_GUEST = re.compile("|".join(map(re.escape, _GUEST_SOUNDS)))
+_TIE_BARS = str.maketrans("", "", "\u0361\u035c")
+_STRESS_BEFORE_ONSET = re.compile(r"([ˈˌ])([^aeiouæɑɒɔəɛɜɪʊʌAIOWY ]+)")
+
+
+def phonemize(words: Sequence[Word]) -> list[str]:
+    """One string of symbols for each word. Raises UnspeakableError rather than drop any."""
+    sounds = [""] * len(words)
+    following = ""
+    # Backwards, because "the" and "to" depend on the sound that comes next.
+    for index in reversed(range(len(words))):
+        word = words[index]
+        if word.kind == "mark":
+            sound = word.text
+        else:
+            sound = _guest(word.span) if word.span else pronounce(words, index, following)
+        lacking = next((symbol for symbol in sound if symbol not in SYMBOL_IDS), None)
+        if lacking or not sound:
+            raise UnspeakableError(word.text, lacking or word.text[0], "Kokoro")
+        sounds[index] = sound
+        if word.text not in '"(':
+            following = "" if word.kind == "mark" else sound
+    return sounds
+
+
+def join(words: Sequence[Word], sounds: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The model's input, and where each word lies in it."""
+    text, places = "", []
+    after_opener = True
+    for index, (word, sound) in enumerate(zip(words, sounds, strict=True)):
+        is_next_to_word = (
+            index + 1 < len(words)
+            and words[index + 1].start == word.end
+            and words[index + 1].kind != "mark"
+        )
+        opens = word.text == "(" or (word.text == '"' and is_next_to_word)
+        if word.text == '"':
+            sound = "“" if opens else "”"
+        if not after_opener and (opens or word.kind != "mark"):
+            text += " "
+        places.append((len(text), len(text) + len(sound)))
+        text += sound
+        after_opener = opens
+    return text, places
+
+
+def _guest(span: Span) -> str:
+    ipa = (span.ipa or "").translate(_TIE_BARS).strip("/[]").replace("'", "ˈ")
+    sound = _STRESS_BEFORE_ONSET.sub(r"\2\1", _GUEST.sub(lambda m: _GUEST_SOUNDS[m[0]], ipa))
+    return with_ending(sound, span.suffix) if span.suffix and sound else sound

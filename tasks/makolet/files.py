@@ -1,0 +1,63 @@
+"""Reading users' text files, writing files whole, and finding the data that we ship."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from makolet.errors import InputError
+
+# About 33 hours of speech; a half-hour script is 30 KB.
+MAX_SCRIPT_BYTES = 2_000_000
+MAX_TABLE_BYTES = 20_000_000
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path), limit)
+    except OSError as error:
+        raise InputError(
+            path, None, f"cannot be read ({error.strerror}). Check the path."
+        ) from None
+
+
+def read_stream(stream: BinaryIO, name: str, limit: int) -> str:
+    """Decode UTF-8, with every kind of line ending made a newline."""
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(name, None, f"is over the limit of {limit / 1e6:g} MB. Split it up.")
+    advice = "is not UTF-8 text. Save it as plain text or CSV with the UTF-8 encoding."
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(name, data.count(b"\n", 0, error.start) + 1, advice) from None
+    if "\0" in text:
+        raise InputError(name, text.count("\n", 0, text.index("\0")) + 1, advice)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` in one step, so a kill never leaves half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield scratch
+        os.replace(scratch, path)
+    except OSError as error:
+        # A full disk names no file, and the scratch name would mean nothing to the user.
+        if error.filename in (None, str(scratch)):
+            error.filename = str(path)
+        raise
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def shipped(folder: str) -> Path:
+    """`voices` or `lexicons`: inside the package in a wheel, at the top in a checkout."""
+    package = Path(__file__).parent
+    in_wheel = package / "data" / folder
+    return in_wheel if in_wheel.is_dir() else package.parents[1] / folder

@@ -1,0 +1,1 @@
+"""Pass 2: Hebrew spelling, vowels and stress."""

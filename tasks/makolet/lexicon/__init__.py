@@ -1,0 +1,1 @@
+"""The shipped lexicon, a show's own tables, and looking words up in both."""

@@ -1,0 +1,117 @@
+"""Finding a typed word or phrase in the lexicons."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from makolet.errors import InputError
+from makolet.files import shipped
+from makolet.lexicon.folding import fold, plain
+from makolet.lexicon.table import Entry, read_entries
+
+_ENDINGS = re.compile(r"(?i)(?<=\w\w)(?:['’](?:s|d|ll|re|ed|ing)|s)$")
+_LONGER_ENDINGS = re.compile(r"(?i)(?:(?<=\w[sxzh])es|(?<=\w{4})(?:ed|ing|ish))$")
+_DETACHED_PREFIX = re.compile(r"(?i)\b(?:ha|ba|be|la|le|ve|mi)\s+")
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    entry: Entry
+    suffix: str | None
+    is_own: bool
+    """From the show's lexicon rather than ours."""
+    is_exact: bool
+
+
+class Index:
+    """One layer of entries. A spelling as it was listed beats one that only folds alike."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = list(entries)
+        self.exact: dict[str, Entry] = {}
+        self.folded: dict[str, Entry] = {}
+        for entry in self.entries:
+            self.exact.setdefault(plain(entry.term), entry)
+        for entry in self.entries:
+            for spelling in entry.spellings:
+                self.exact.setdefault(plain(spelling), entry)
+                self.folded.setdefault(fold(spelling), entry)
+        for key, entry in list(self.folded.items()):
+            # "Arnonah". The reverse would turn luach into Lua.
+            if key.endswith(("a", "e")):
+                self.folded.setdefault(f"{key}h", entry)
+        self.openings = {key[:end] for key in self.folded for end in range(1, len(key))}
+
+    def find(self, text: str) -> tuple[Entry, bool] | None:
+        exact = self.exact.get(plain(text))
+        entry = exact or self.folded.get(fold(text))
+        if entry is None or (exact is None and _adds_a_sound(text, entry)):
+            return None
+        # Keys ignore spaces, but "ma mad" is not mamad.
+        most_words = max(len(re.split("[ -]", spelling)) for spelling in entry.spellings)
+        if len(_DETACHED_PREFIX.sub("", text).split()) > most_words:
+            return None
+        return entry, exact is not None
+
+
+def _adds_a_sound(text: str, entry: Entry) -> bool:
+    """A final -ch is never the silent -h of "arnonah"."""
+    return text.lower().endswith(("ch", "kh")) and not any(
+        spelling.lower().endswith("h") for spelling in entry.spellings
+    )
+
+
+class Lexicon:
+    """A show's tables, later ones first, over the shipped ones."""
+
+    def __init__(self, own_files: Sequence[Path] = (), use_shipped: bool = True) -> None:
+        self.layers = [(_own_index(file), True) for file in reversed(own_files)]
+        self.layers.append((shipped_index() if use_shipped else _english_index(), False))
+
+    def starts_a_term(self, text: str) -> bool:
+        return any(fold(text) in index.openings for index, _ in self.layers)
+
+    def find(self, surface: str) -> Match | None:
+        readings: list[tuple[str, str | None]] = [(surface, None)]
+        for pattern in (_ENDINGS, _LONGER_ENDINGS):
+            if ending := pattern.search(surface):
+                readings.append((surface[: ending.start()], ending[0]))
+        # Keys ignore apostrophes too, but "ma's" is not mas.
+        if surface.lower().endswith(("'s", "’s")) and len(readings) > 1:
+            del readings[0]
+        for index, is_own in self.layers:
+            for stem, suffix in readings:
+                if found := index.find(stem):
+                    return Match(found[0], suffix, is_own, found[1])
+        return None
+
+
+def shipped_files() -> list[Path]:
+    return [shipped("lexicons") / "english.txt", *sorted(shipped("lexicons").glob("hebrew/*.csv"))]
+
+
+@cache
+def shipped_index() -> Index:
+    return Index(entry for file in shipped_files() for entry in read_entries(file))
+
+
+@cache
+def _english_index() -> Index:
+    """Which words stay English is policy, and holds even with the Hebrew tables off."""
+    return Index(read_entries(shipped_files()[0]))
+
+
+def _own_index(file: Path) -> Index:
+    index = Index(read_entries(file))
+    for entry in index.entries:
+        first = index.exact[plain(entry.term)]
+        if _sound(first) != _sound(entry):
+            problem = f'"{entry.term}" is already on line {first.line}, differently. Keep one row.'
+            raise InputError(file, entry.line, problem)
+    return index
+
+
+def _sound(entry: Entry) -> tuple[object, ...]:
+    return entry.hebrew, entry.pointed, entry.ipa, entry.is_english

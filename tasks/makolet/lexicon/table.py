@@ -1,0 +1,128 @@
+"""Lexicon files: CSV tables as spreadsheets save them, and plain leave-in-English lists."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from makolet.errors import InputError
+from makolet.files import MAX_TABLE_BYTES, read_text
+from makolet.script.cleaning import clean
+
+COLUMNS = ("term", "variants", "hebrew", "pointed", "ipa", "english")
+MAX_TERM_WORDS = 6
+_HEADER = re.compile(r'^(?:.*[,;\t|])?[" ]*term[" ]*(?:[,;\t|].*)?$', re.I | re.M)
+_YES = frozenset(["yes", "y", "x", "true", "1"])
+_NO = frozenset(["", "no", "n", "false", "0"])
+HEBREW_LETTER = re.compile("[א-ת]")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    term: str
+    file: Path
+    line: int
+    variants: tuple[str, ...] = ()
+    hebrew: str | None = None
+    pointed: str | None = None
+    ipa: str | None = None
+    is_english: bool = False
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.term, *self.variants)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A CSV file's cells, and the layout that it must keep when a row is added."""
+
+    preamble: str
+    delimiter: str
+    header: list[str]
+    rows: list[tuple[int, list[str]]]
+
+    @property
+    def names(self) -> list[str]:
+        return [clean(cell).strip().lower() for cell in self.header]
+
+
+def read_entries(file: Path) -> list[Entry]:
+    text = read_text(file, MAX_TABLE_BYTES)
+    if file.suffix.lower() == ".txt" and not _HEADER.search(text):
+        return list(_english_list(text, file))
+    table = parse_table(text, file)
+    names = table.names
+    entries = []
+    for line, cells in table.rows:
+        values = [" ".join(clean(cell).split()) for cell in cells]
+        if any(values[len(names) :]):
+            advice = f'Put quotes around a cell that holds "{table.delimiter}".'
+            raise InputError(file, line, f"has more cells than the header. {advice}")
+        row = dict.fromkeys(COLUMNS, "") | dict(zip(names, values, strict=False))
+        is_remark = not any(values) or values[0].startswith("#") or row["term"].lower() == "term"
+        if not is_remark:
+            entries.append(_entry(row, file, line))
+    return entries
+
+
+def parse_table(text: str, file: Path) -> Table:
+    header = _HEADER.search(text)
+    if not header:
+        raise InputError(file, 1, f"has no header. Start with this row: {','.join(COLUMNS)}")
+    delimiter = max(",;\t|", key=header[0].count)
+    skipped = text.count("\n", 0, header.start())
+    reader = csv.reader(
+        io.StringIO(text[header.start() :]), delimiter=delimiter, skipinitialspace=True
+    )
+    rows, line = [], skipped + 1
+    try:
+        for cells in reader:
+            if any(
+                cell.count("\n") and delimiter in cell and cell.endswith("\n") for cell in cells
+            ):
+                raise csv.Error("a quote is never closed")
+            rows.append((line, cells))
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(file, line, f"{error}. Check the quotes in this row.") from None
+    table = Table(text[: header.start()], delimiter, rows[0][1], rows[1:])
+    if twice := [name for name in COLUMNS if table.names.count(name) > 1]:
+        raise InputError(file, skipped + 1, f'has two "{twice[0]}" columns. Keep one.')
+    return table
+
+
+def _entry(row: dict[str, str], file: Path, line: int) -> Entry:
+    term, flag = row["term"], row["english"].lower()
+    variants = tuple(part.strip() for part in re.split("[|,;]", row["variants"]) if part.strip())
+    problem = None
+    if not all(any(char.isalnum() for char in spelling) for spelling in (term, *variants)):
+        problem = "has no term. Give the word as it is typed in scripts, or delete the row."
+    elif any(len(re.split("[ -]", spelling)) > MAX_TERM_WORDS for spelling in (term, *variants)):
+        problem = f'"{term}" is over the limit of {MAX_TERM_WORDS} words. Split it.'
+    elif flag not in _YES | _NO:
+        problem = f'english is "{flag}". Write yes to keep "{term}" English, or leave it empty.'
+    elif flag in _YES:
+        return Entry(term, file, line, variants, is_english=True)
+    elif bad := [
+        row[n] for n in ("hebrew", "pointed") if row[n] and not HEBREW_LETTER.search(row[n])
+    ]:
+        problem = f'"{bad[0]}" is not in Hebrew letters. Check the columns, and save as CSV UTF-8.'
+    elif not row["ipa"]:
+        problem = f'"{term}" has no sound. Fill in ipa, or put yes under english.'
+    if problem:
+        raise InputError(file, line, problem)
+    forms = [row[name] or None for name in ("hebrew", "pointed", "ipa")]
+    return Entry(term, file, line, variants, forms[0], forms[1], forms[2])
+
+
+def _english_list(text: str, file: Path) -> Iterator[Entry]:
+    for line, typed in enumerate(clean(text).split("\n"), 1):
+        word = typed.strip()
+        if word and not word.startswith("#"):
+            if HEBREW_LETTER.search(word):
+                advice = f"A table starts with this row: {','.join(COLUMNS)}"
+                raise InputError(file, line, f"a leave-in-English list holds Hebrew. {advice}")
+            yield Entry(word, file, line, is_english=True)

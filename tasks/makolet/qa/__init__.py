@@ -1,0 +1,1 @@
+"""Checks of takes and episodes. They return findings, so one run shows every problem."""

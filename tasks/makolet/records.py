@@ -1,0 +1,233 @@
+"""The frozen records that passes, engines and stages hand to one another."""
+
+import datetime as dt
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from makolet.hashing import digest
+
+Seconds = float
+Decibels = float
+Lufs = float
+Posture = Literal["conservative", "expansive", "off"]
+EngineName = Literal["kokoro"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Span(Record):
+    """A Hebrew word or phrase. Offsets count code points."""
+
+    # Another program's pass may add fields of its own; they travel through ours.
+    model_config = ConfigDict(extra="allow")
+
+    start: int = Field(ge=0)
+    end: int
+    surface: str = Field(min_length=1)
+    term: str | None = None
+    score: float | None = None
+    suffix: str | None = None
+    """An English ending inside the span: "s" in "makolets"."""
+    hebrew: str | None = None
+    pointed: str | None = None
+    ipa: str | None = None
+    source: str | None = None
+    confidence: float | None = None
+
+    @property
+    def stem(self) -> str:
+        return self.surface.removesuffix(self.suffix or "")
+
+
+class TaggedText(Record):
+    """One line of the contract between passes."""
+
+    model_config = ConfigDict(extra="allow")
+
+    text: str
+    spans: tuple[Span, ...] = ()
+    near_misses: tuple[Span, ...] = ()
+    """Words that may be Hebrew but were left in English."""
+
+    @model_validator(mode="after")
+    def _offsets_match(self) -> Self:
+        reached = 0
+        for span in sorted(self.spans, key=lambda span: span.start):
+            found = self.text[span.start : span.end]
+            if found != span.surface or span.end != span.start + len(found):
+                raise ValueError(
+                    f'text[{span.start}:{span.end}] is "{found}", not "{span.surface}"; '
+                    "offsets count code points"
+                )
+            if span.start < reached:
+                raise ValueError(f'"{span.surface}" overlaps the span before it')
+            reached = span.end
+        return self
+
+    def to_line(self) -> str:
+        """Only the fields that a pass has written."""
+        line = self.model_dump_json(exclude_unset=True)
+        # Some readers take these for the end of a line.
+        return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+class Finding(Record):
+    """One thing seen in a script, a take or an episode. An error blocks delivery."""
+
+    severity: Literal["note", "warning", "error"]
+    kind: str
+    message: str
+    line: int | None = None
+    segment: str | None = None
+
+
+class Pause(Record):
+    kind: Literal["pause"] = "pause"
+    seconds: Seconds
+
+
+class Clip(Record):
+    """A recording. Planning makes `file` absolute and fills in `sha256`."""
+
+    kind: Literal["clip"] = "clip"
+    file: str
+    line: int | None = None
+    sha256: str = ""
+
+
+class Chapter(Record):
+    kind: Literal["chapter"] = "chapter"
+    title: str
+
+
+Cue = Annotated[Pause | Clip | Chapter, Field(discriminator="kind")]
+
+
+class Turn(Record):
+    """One speaker's unbroken stretch. `text` keeps its newlines, so offsets lead to lines."""
+
+    speaker: str | None
+    line: int
+    text: str
+    sounds: dict[str, str | None] = {}
+    """Words that the script itself gives IPA for; None keeps a word English."""
+
+
+class Details(Record):
+    """What the front matter says about an episode."""
+
+    id: str
+    title: str
+    date: dt.date | None = None
+    render_at: dt.datetime | None = None
+
+
+class Script(Record):
+    details: Details
+    items: tuple[Turn | Cue, ...]
+    findings: tuple[Finding, ...]
+
+
+class Request(Record):
+    """Exactly what goes to an engine, and where in its segment it belongs."""
+
+    engine: EngineName
+    input: str
+    voice: str
+    revision: str
+    """Identifies the model and the voice's content."""
+    settings: dict[str, str | float] = {}
+    seed: int = 0
+
+    spoken: str
+    """The words that a listener should hear, with numbers written out."""
+    pause_before: Seconds = 0.0
+    words: tuple[tuple[int, int, int, int], ...] = ()
+    """Start and end of each word in the segment's text, then in `input`."""
+
+    @property
+    def key(self) -> str:
+        """Names the raw audio by all that decides it, and nothing else."""
+        settings = sorted(self.settings.items())
+        return digest(self.engine, self.input, self.revision, settings, self.seed)
+
+
+class Segment(Record):
+    """What is checked and redone as a unit: a few whole sentences of one turn."""
+
+    id: str
+    speaker: str
+    line: int
+    text: str
+    opens_turn: bool
+    cues: tuple[Cue, ...] = ()
+    """Pauses, clips and chapter marks that come right before it."""
+    sounds: dict[str, str | None] = {}
+    spans: tuple[Span, ...] = ()
+    near_misses: tuple[Span, ...] = ()
+    requests: tuple[Request, ...] = ()
+
+    @property
+    def recipe(self) -> str:
+        """Changes with the voice or a pronunciation, which makes earlier takes stale."""
+        return digest([request.key for request in self.requests])[:12]
+
+
+class Stored(Record):
+    """A record that is kept on disk, and so carries the version of its format."""
+
+    format: int = 1
+
+
+class Piece(Record):
+    """The part of one request's raw audio that a take uses."""
+
+    request: Request
+    sha256: str
+    sample_rate: int
+    start: int
+    end: int
+    loudness: Lufs | None
+
+    @property
+    def seconds(self) -> Seconds:
+        return (self.end - self.start) / self.sample_rate
+
+
+class WordTime(Record):
+    """Offsets in the segment's text, and seconds from the start of the take."""
+
+    start: int
+    end: int
+    begins: Seconds
+    ends: Seconds
+
+
+class Take(Stored):
+    number: int
+    pieces: tuple[Piece, ...]
+    words: tuple[WordTime, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def passed(self) -> bool:
+        return not errors_in(self.findings)
+
+    @property
+    def seconds(self) -> Seconds:
+        return sum(piece.request.pause_before + piece.seconds for piece in self.pieces)
+
+
+class Decision(Stored):
+    """A producer's word on a segment: use take `number`, or make a take from that number on."""
+
+    action: Literal["use", "retake"]
+    number: int
+
+
+def errors_in(findings: tuple[Finding, ...]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "error"]

@@ -1,0 +1,1 @@
+"""Reading scripts into turns, and cutting turns into segments."""

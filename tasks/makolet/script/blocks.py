@@ -1,0 +1,51 @@
+"""What every script format is first read into."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from makolet.records import Finding
+
+_SENTENCE_END = re.compile(r"[.!?:\])>—][\"'*_)]{0,4}$")
+
+
+@dataclass
+class Block:
+    """A paragraph or heading whose inline markup is still to be read."""
+
+    line: int
+    text: str
+    speaker: str | None = None
+    """None continues the last speaker."""
+    kind: Literal["speech", "heading", "title"] = "speech"
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-8:]))
+
+
+def note(kind: str, line: int, message: str) -> Finding:
+    return Finding(severity="note", kind=kind, line=line, message=message)
+
+
+def unspoken(line: int, what: str, text: str) -> Finding:
+    shown = " ".join(text.split())
+    return note("unspoken", line, f"{what} left unspoken: {shown[:80]}")
+
+
+def join_cues(cues: list[Block]) -> list[Block]:
+    """Timed transcripts break sentences across cues; speech must not."""
+    joined: list[Block] = []
+    speaker, is_open = None, False
+    parts: list[list[str]] = []
+    for cue in cues:
+        if is_open and cue.speaker in (None, speaker):
+            parts[-1].append(cue.text)
+        else:
+            joined.append(cue)
+            parts.append([cue.text])
+        speaker = cue.speaker or speaker
+        is_open = not ends_sentence(cue.text.rstrip())
+    for block, texts in zip(joined, parts, strict=True):
+        block.text = " ".join(texts)
+    return joined

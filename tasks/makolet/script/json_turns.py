@@ -1,0 +1,85 @@
+"""JSON turns: a list, an object that holds one, or one object a line."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from makolet.errors import InputError
+from makolet.records import Finding
+from makolet.script.blocks import Block, join_cues, note
+from makolet.script.cleaning import clean
+from makolet.script.front_matter import Fields
+
+_TEXT_KEYS = ("text", "body", "content", "dialogue")
+_SPEAKER_KEYS = ("speaker", "name", "role", "host")
+_LIST_KEYS = ("segments", "turns", "dialogue", "script", "lines")
+_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_TEXT_FIELD = re.compile(rf'(?<!\\)"(?:{"|".join(_TEXT_KEYS)})"\s*:\s*"', re.I)
+_SPACE = re.compile(r"\s*")
+_SHAPE = 'Write turns as [{"speaker": "Dana", "text": "Hello."}].'
+
+
+def is_json(text: str, file: Path) -> bool:
+    return file.suffix.lower() in (".json", ".jsonl") or bool(_START.match(text))
+
+
+def read_json(text: str, file: Path, findings: list[Finding]) -> tuple[Fields, list[Block]]:
+    fields, turns = _unwrap(_documents(text, file))
+    # The decoder keeps no positions, so each turn is matched with the next text field.
+    places = _TEXT_FIELD.finditer(text)
+    blocks, line, counted, unused = [], 1, 0, set()
+    for index, turn in enumerate(turns, 1):
+        values = _lower(turn) if isinstance(turn, dict) else {}
+        said = [values[key] for key in _TEXT_KEYS if isinstance(values.get(key), str)]
+        if len(said) != 1:
+            raise InputError(file, None, f'turn {index} needs exactly one "text". {_SHAPE}')
+        if place := next(places, None):
+            line, counted = line + text.count("\n", counted, place.start()), place.start()
+        names = [values[key] for key in _SPEAKER_KEYS if values.get(key) not in (None, "")]
+        if names and not isinstance(names[0], str | int):
+            raise InputError(file, line, f"the speaker of turn {index} is not a name. {_SHAPE}")
+        for key in sorted(values.keys() - {*_TEXT_KEYS, *_SPEAKER_KEYS, "starttime", "endtime"}):
+            if key not in unused:
+                unused.add(key)
+                findings.append(note("field", line, f"the field {json.dumps(key)} is not used"))
+        speaker = _one_line(names[0], file, line) if names else None
+        blocks.append(Block(line, _one_line(said[0], file, line), speaker))
+    is_transcript = any("starttime" in _lower(turn) for turn in turns)
+    return fields, join_cues(blocks) if is_transcript else blocks
+
+
+def _one_line(value: object, file: Path, line: int) -> str:
+    if re.search("[\ud800-\udfff]", str(value)):
+        raise InputError(file, line, "holds half of a \\u surrogate pair. Remove it.")
+    return " ".join(clean(str(value)).split())
+
+
+def _lower(values: dict[str, Any]) -> dict[str, Any]:
+    return {key.strip().lower(): value for key, value in values.items()}
+
+
+def _documents(text: str, file: Path) -> list[Any]:
+    documents, position, end = [], len(text) - len(text.lstrip()), len(text.rstrip())
+    while position < end:
+        try:
+            document, position = json.JSONDecoder(strict=False).raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise InputError(file, error.lineno, f"not valid JSON: {error.msg}. {_SHAPE}") from None
+        except (RecursionError, ValueError):
+            raise InputError(file, None, f"is too deeply nested or too odd. {_SHAPE}") from None
+        documents.append(document)
+        position = _SPACE.match(text, position).end()  # type: ignore[union-attr]
+    return documents
+
+
+def _unwrap(documents: list[Any]) -> tuple[Fields, list[Any]]:
+    if len(documents) == 1 and isinstance(documents[0], list):
+        return {}, documents[0]
+    if len(documents) == 1 and isinstance(documents[0], dict):
+        values = _lower(documents[0])
+        for key in _LIST_KEYS:
+            if isinstance(values.get(key), list):
+                names = [name for name in ("id", "title", "date", "render_at") if values.get(name)]
+                return {name: (str(values[name]), 1) for name in names}, values[key]
+    return {}, documents

@@ -1,0 +1,54 @@
+"""From a script file, in any of its formats, to turns and cues."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from makolet.errors import InputError
+from makolet.files import MAX_SCRIPT_BYTES, read_text
+from makolet.records import Chapter, Cue, Finding, Script, Turn
+from makolet.script.cleaning import clean
+from makolet.script.front_matter import episode_details, split_front_matter
+from makolet.script.inline import InlineReader, plain_text
+from makolet.script.json_turns import is_json, read_json
+from makolet.script.prose import read_prose
+from makolet.script.timed import is_timed, read_timed
+
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+
+
+def read_script(file: Path, cast: Collection[str] = ()) -> Script:
+    """Each line becomes speech, a cue or a finding. `cast` settles doubtful labels."""
+    return parse_script(read_text(file, MAX_SCRIPT_BYTES), file, cast)
+
+
+def parse_script(text: str, file: Path, cast: Collection[str] = ()) -> Script:
+    findings: list[Finding] = []
+    if text.startswith("{\\rtf"):
+        raise InputError(file, None, "is rich text (RTF). Save it as plain text.")
+    if is_json(text, file):
+        fields, blocks = read_json(text, file, findings)
+    else:
+        fields, body = split_front_matter(clean(text), file, findings)
+        body = re.sub(" +", " ", body)
+        if is_timed(body):
+            blocks = read_timed(body, cast, findings)
+        else:
+            blocks = read_prose(body, file, cast, findings)
+
+    inline = InlineReader(file, findings)
+    items: list[Turn | Cue] = []
+    title = None
+    for block in blocks:
+        if block.kind == "speech":
+            items += inline.read(block)
+        elif heading := plain_text(_LINK.sub(r"\1", block.text)).strip():
+            title = heading if block.kind == "title" and not items else title
+            items.append(Chapter(title=heading))
+    if not any(isinstance(item, Turn) for item in items):
+        raise InputError(file, None, "has nothing to say. Add a line such as: Dana: Hello.")
+    return Script(
+        details=episode_details(fields, file, title),
+        items=tuple(items),
+        findings=tuple(sorted(findings, key=lambda finding: finding.line or 0)),
+    )

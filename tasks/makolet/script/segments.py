@@ -1,0 +1,80 @@
+"""Cutting turns into segments, from the text alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from slugify import slugify
+
+from makolet.hashing import digest
+from makolet.records import Cue, Segment, Turn
+
+# About 15 seconds of speech: short enough to audition and redo, long enough to flow.
+SEGMENT_CHARS = 240
+# Text with no full stops, such as a machine transcript, is cut at a clause or a word instead.
+MAX_SENTENCE_CHARS = 1000
+
+_SENTENCE_GAP = re.compile(r"(?<=[.!?])[\"')\]]{0,3} (?=[\"'(\[]{0,3}\w)")
+_ABBREVIATED = re.compile(
+    r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Jr|Gen|Col|Lt|Sgt|Rev|vs|approx|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"
+    r"|[A-HJ-Z]|e\.g|i\.e)|^\d{1,3})\.$"
+)
+
+
+def cut_segments(items: Sequence[Turn | Cue]) -> tuple[list[Segment], list[Cue]]:
+    """The segments, each with the cues before it, and the cues after the last one."""
+    segments: list[Segment] = []
+    cues: list[Cue] = []
+    seen: Counter[tuple[str, str]] = Counter()
+    for item in items:
+        if not isinstance(item, Turn):
+            cues.append(item)
+            continue
+        speaker, flat = item.speaker or "", item.text.replace("\n", " ")
+        name, line = slugify(speaker, max_length=16) or "speaker", item.line
+        for start, end in pairwise([0, *_segment_ends(flat)]):
+            text = " ".join(flat[start:end].split())
+            identity = (speaker.casefold(), text)
+            seen[identity] += 1
+            segments.append(
+                Segment(
+                    id=f"{name}-{digest(identity, seen[identity])[:10]}",
+                    speaker=speaker,
+                    line=line,
+                    text=text,
+                    opens_turn=start == 0,
+                    cues=tuple(cues),
+                    sounds={word: ipa for word, ipa in item.sounds.items() if word in text},
+                )
+            )
+            cues = []
+            line += item.text.count("\n", start, end)
+    return segments, cues
+
+
+def sentence_ends(text: str) -> Iterator[int]:
+    """The offset after each sentence and its trailing space; the last is len(text)."""
+    for gap in _SENTENCE_GAP.finditer(text):
+        before, following = text[max(0, gap.start() - 8) : gap.start()], text[gap.end()]
+        is_number = before.endswith("No.") and following.isdigit()
+        if not (following.islower() or is_number or _ABBREVIATED.search(before)):
+            yield gap.end()
+    yield len(text)
+
+
+def _segment_ends(text: str) -> Iterator[int]:
+    start = reached = 0
+    for end in sentence_ends(text):
+        if end - start > SEGMENT_CHARS and any(char.isalnum() for char in text[start:reached]):
+            yield (start := reached)
+        while end - start > MAX_SENTENCE_CHARS:
+            limit = start + MAX_SENTENCE_CHARS // 2
+            cut = text.rfind(", ", start + 1, limit) + 2
+            if cut < start + 2:
+                cut = text.find(" ", limit, end - 1) + 1
+            if not cut:
+                break
+            yield (start := cut)
+        reached = end
+    yield len(text)

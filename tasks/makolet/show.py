@@ -1,0 +1,162 @@
+"""`show.toml`: everything about a show that is not in its scripts."""
+
+import logging
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+
+from makolet.errors import InputError, MakoletError, describe_invalid
+from makolet.files import MAX_SCRIPT_BYTES, read_text
+from makolet.records import EngineName, Lufs, Posture, Record, Seconds
+
+log = logging.getLogger(__name__)
+
+SHOW_FILE = "show.toml"
+
+
+def _beside_show(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = info.context["folder"] if info.context else Path.cwd()
+    return folder / path.expanduser()
+
+
+ShowPath = Annotated[Path, AfterValidator(_beside_show)]
+ShowPaths = Annotated[
+    tuple[ShowPath, ...],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+]
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+VoiceAlone = BeforeValidator(lambda value: {"voice": value} if isinstance(value, str) else value)
+
+
+class Settings(Record):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Role(Settings):
+    """How one speaker sounds. What is left out is chosen for them."""
+
+    voice: str | None = None
+    engine: Annotated[EngineName, AnyCase] | None = None
+    speed: float = Field(1.0, ge=0.5, le=2.0)
+
+
+class AudioSettings(Settings):
+    format: Annotated[Literal["mp3", "m4a", "wav"], AnyCase] = "mp3"
+    loudness: Lufs = Field(-16.0, ge=-31, le=-13)
+    sample_rate: Literal[44100, 48000] = 44100
+    bitrate: Literal[64, 96, 128, 160, 192, 256] = 128
+    sentence_gap: Seconds = Field(0.25, ge=0, le=5)
+    turn_gap: Seconds = Field(0.4, ge=0, le=5)
+    chapter_gap: Seconds = Field(0.9, ge=0, le=5)
+
+
+class CheckSettings(Settings):
+    attempts: int = Field(3, ge=1, le=10)
+
+
+class KokoroSettings(Settings):
+    workers: int | None = Field(None, ge=1, le=256)
+
+
+class Show(Settings):
+    title: str | None = None
+    engine: Annotated[EngineName, AnyCase] = "kokoro"
+    posture: Annotated[Posture, AnyCase] = "conservative"
+    date_order: Annotated[Literal["day-first", "month-first"], AnyCase] | None = None
+    lexicons: ShowPaths = ()
+    intro: ShowPaths = ()
+    outro: ShowPaths = ()
+    voices: ShowPath = Field(Path("voices"), validate_default=True)
+    storage: str = Field("episodes", validate_default=True)
+    cast: dict[str, Annotated[Role, VoiceAlone]] = Field(default_factory=dict)
+    audio: AudioSettings = AudioSettings()
+    checks: CheckSettings = CheckSettings()
+    kokoro: KokoroSettings = KokoroSettings()
+
+    @field_validator("storage")
+    @classmethod
+    def _storage_beside_show(cls, value: str, info: ValidationInfo) -> str:
+        if "://" not in value:
+            return str(_beside_show(Path(value), info))
+        if "@" in value or "?" in value:
+            # The show's settings are stored with each episode.
+            raise ValueError("keep credentials out of the URL; the store's SDK finds its own")
+        return value
+
+    @field_validator("cast")
+    @classmethod
+    def _names_differ(cls, cast: dict[str, Role]) -> dict[str, Role]:
+        if len({name.casefold() for name in cast}) < len(cast):
+            raise ValueError("two names differ only in letter case; keep one")
+        return cast
+
+
+def load_show(
+    file: Path | str | None = None, *, script: Path | None = None, **overrides: object
+) -> Show:
+    """Read `file`, or the nearest show.toml, or take the defaults; then apply what is not None."""
+    path = Path(file) if file else find_show(script)
+    show = _read(path) if path else Show()
+    values = show.model_dump()
+    for name, value in overrides.items():
+        if value is not None:
+            values[name] = values[name] | value if isinstance(value, dict) else value
+    try:
+        return Show.model_validate(values)
+    except ValidationError as error:
+        raise MakoletError(describe_invalid(error)) from None
+
+
+def find_show(script: Path | None = None) -> Path | None:
+    """Look beside the script, one folder above it, then in the current folder."""
+    folders = [*list(script.absolute().parents)[:2], Path.cwd()] if script else [Path.cwd()]
+    for folder in folders:
+        if (folder / SHOW_FILE).is_file():
+            log.info("Using %s", folder / SHOW_FILE)
+            return folder / SHOW_FILE
+    return None
+
+
+def _read(path: Path) -> Show:
+    text = read_text(path, MAX_SCRIPT_BYTES)
+    try:
+        values = _lower_keys(tomllib.loads(text))
+        return Show.model_validate(values, context={"folder": path.absolute().parent})
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        advice = "Put text in straight quotes, and write paths with / or in 'single quotes'."
+        raise InputError(path, None, f"is not valid TOML: {error}. {advice}") from None
+    except ValidationError as error:
+        line = _line_of(error.errors()[0]["loc"], text)
+        advice = "docs/shows.md lists the settings."
+        raise InputError(path, line, f"{describe_invalid(error)}. {advice}") from None
+
+
+def _lower_keys(table: dict[str, Any], are_names: bool = False) -> dict[str, Any]:
+    return {
+        key if are_names else key.lower(): (
+            _lower_keys(value, key.lower() == "cast") if isinstance(value, dict) else value
+        )
+        for key, value in table.items()
+    }
+
+
+def _line_of(location: tuple[int | str, ...], text: str) -> int | None:
+    """tomllib keeps no positions, so follow the keys down the file."""
+    lines = text.lower().split("\n")
+    found = None
+    for key in location:
+        for index in range(found or 0, len(lines)):
+            if str(key).lower() in lines[index].split("#")[0].split("=")[0]:
+                found = index
+                break
+    return None if found is None else found + 1

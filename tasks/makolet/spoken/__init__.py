@@ -1,0 +1,1 @@
+"""Written English as the words that a person would say."""

@@ -1,0 +1,46 @@
+"""Checking a stitched version, and putting it where listeners get it."""
+
+from makolet.errors import DamagedError, MakoletError
+from makolet.qa.episode import check_master
+from makolet.records import Finding, errors_in
+from makolet.stages.stitching import select_takes, version_of
+from makolet.store import objects
+from makolet.store.documents import Master
+from makolet.store.store import Episode
+
+
+def check(episode: Episode, version: str) -> tuple[Master, tuple[Finding, ...]]:
+    """Raises unless this version is whole, within the delivery limits, and still current."""
+    plan, made = episode.plan(), episode.master(version)
+    if made is None:
+        raise DamagedError(f"Version {version} of {episode.id} is missing. Render again.")
+    if version != version_of(plan, select_takes(episode, plan)):
+        raise MakoletError(f"Another run changed {episode.id} after it was stitched. Render again.")
+    segment_ids = [segment.id for segment in plan.segments]
+    findings = tuple(check_master(made, segment_ids, plan.show.audio.loudness))
+    if errors := errors_in(findings):
+        # Unmade, so that the next run masters afresh instead of finding the same file.
+        (episode.version_folder(version) / "master.json").unlink()
+        causes = "; ".join(error.message for error in errors)
+        raise MakoletError(f"{episode.id} failed its checks and was not delivered: {causes}")
+    return made, findings
+
+
+def deliver(episode: Episode, version: str) -> tuple[Master, tuple[Finding, ...]]:
+    """Copy a version to the episode's stable names, then move the pointer."""
+    with episode.lock():
+        made, findings = check(episode, version)
+        before = episode.delivered()
+        objects.put_together(
+            {
+                episode.delivery_folder / name: episode.version_folder(version) / name
+                for name, sha256 in made.files.items()
+                if not objects.holds(episode.delivery_folder / name, sha256)
+            }
+        )
+        # After a change of format, the old file would otherwise pass for the current episode.
+        for name in before.files.keys() - made.files.keys() if before else ():
+            (episode.delivery_folder / name).unlink(missing_ok=True)
+        if before != made:
+            objects.save(episode.pointer_file, made)
+    return made, findings

@@ -1,0 +1,125 @@
+"""Where each thing lives in a store. docs/storage.md describes the layout."""
+
+import hashlib
+import logging
+from contextlib import AbstractContextManager
+from difflib import get_close_matches
+from pathlib import Path
+
+from slugify import slugify
+
+from makolet.audio.sound import Sound
+from makolet.errors import DamagedError, MakoletError
+from makolet.hashing import digest
+from makolet.records import Piece
+from makolet.store import objects
+from makolet.store.documents import CastMember, Claim, Master, Plan
+from makolet.store.objects import Location
+from makolet.store.takes import Takes
+
+log = logging.getLogger(__name__)
+
+
+class Store:
+    def __init__(self, root: str | Path) -> None:
+        self.root = objects.locate(root)
+        # An episode's id has no underscore, so none can take this name.
+        self.inside = self.root / "_store"
+
+    def episode(self, episode_id: str) -> "Episode":
+        return Episode(self, episode_id)
+
+    def episode_ids(self) -> list[str]:
+        return objects.names_in(self.inside / "episodes")
+
+    def find_episode(self, name: str) -> "Episode":
+        """By its id, or by its script's file name."""
+        for candidate in (slugify(name), slugify(Path(name).stem)):
+            if candidate and (episode := self.episode(candidate)).plan_file.exists():
+                return episode
+        close = get_close_matches(name, self.episode_ids(), 1)
+        hint = f'Did you mean "{close[0]}"?' if close else "Give the render's folder with -o."
+        raise MakoletError(f'There is no episode "{name}" in {self.root}. {hint}')
+
+    def _audio_file(self, key: str) -> Location:
+        return self.inside / "audio" / key[:2] / f"{key}.flac"
+
+    def has_audio(self, key: str) -> bool:
+        return self._audio_file(key).exists()
+
+    def holds_piece(self, piece: Piece) -> bool:
+        return objects.holds(self._audio_file(piece.request.key), piece.sha256)
+
+    def load_audio(self, key: str) -> tuple[Sound, str] | None:
+        """A request's raw audio and its SHA-256, unless it is missing or damaged."""
+        try:
+            data = self._audio_file(key).read_bytes()
+            return Sound.from_flac(data), hashlib.sha256(data).hexdigest()
+        except FileNotFoundError:
+            return None
+        except DamagedError:
+            log.warning("The stored audio %s is damaged", self._audio_file(key))
+            return None
+
+    def save_audio(self, key: str, sound: Sound) -> tuple[Sound, str]:
+        """Returns the sound as stored, so that a fresh take and a cached one are the same."""
+        data = sound.to_flac()
+        objects.put(self._audio_file(key), data)
+        return Sound.from_flac(data), hashlib.sha256(data).hexdigest()
+
+    def load_piece(self, piece: Piece) -> Sound:
+        found = self.load_audio(piece.request.key)
+        if found is None or found[1] != piece.sha256:
+            file = self._audio_file(piece.request.key)
+            raise DamagedError(f"{file} is missing or damaged. Render again to make it anew.")
+        return found[0]
+
+    def cast(self, engine: str) -> list[CastMember]:
+        folder = self.inside / "cast" / engine
+        members = (objects.load(folder / name, CastMember) for name in objects.names_in(folder))
+        return sorted(filter(None, members), key=lambda member: member.order)
+
+    def remember(self, engine: str, member: CastMember) -> None:
+        name = f"{slugify(member.speaker, max_length=40)}-{digest(member.speaker.casefold())[:8]}"
+        objects.save(self.inside / "cast" / engine / f"{name}.json", member)
+
+    def casting_lock(self) -> AbstractContextManager[None]:
+        return objects.locked(self.inside / "cast" / ".lock")
+
+
+class Episode:
+    def __init__(self, store: Store, episode_id: str) -> None:
+        self.store = store
+        self.id = episode_id
+        self.folder = store.inside / "episodes" / episode_id
+        self.plan_file = self.folder / "plan.json"
+        self.claim_file = self.folder / "claim.json"
+        self.pointer_file = self.folder / "delivered.json"
+        self.delivery_folder = store.root / episode_id
+
+    def lock(self) -> AbstractContextManager[None]:
+        return objects.locked(self.folder / ".lock", f"Waiting for another run of {self.id}")
+
+    def claim(self) -> Claim | None:
+        return objects.load(self.claim_file, Claim)
+
+    def plan(self) -> Plan:
+        try:
+            plan = objects.load(self.plan_file, Plan)
+        except DamagedError:
+            plan = None
+        if plan is None:
+            raise DamagedError(f"{self.plan_file} is missing or damaged. Render the script again.")
+        return plan
+
+    def takes(self) -> Takes:
+        return Takes(self.folder / "takes", self.store.holds_piece)
+
+    def version_folder(self, version: str) -> Location:
+        return self.folder / "versions" / version
+
+    def master(self, version: str) -> Master | None:
+        return objects.load_or_forget(self.version_folder(version) / "master.json", Master)
+
+    def delivered(self) -> Master | None:
+        return objects.load_or_forget(self.pointer_file, Master)

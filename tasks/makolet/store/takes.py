@@ -1,0 +1,82 @@
+"""An episode's takes, the producer's decisions about them, and which take is selected."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Literal
+
+from makolet.records import Decision, Piece, Segment, Take
+from makolet.store import objects
+from makolet.store.objects import Location
+
+log = logging.getLogger(__name__)
+
+_NAME = re.compile(r"(?P<owner>.+)\.(?P<kind>take|decision)-(?P<number>\d+)\.json")
+
+
+class Takes:
+    """Listed once. Each take and each decision is an object of its own."""
+
+    def __init__(self, folder: Location, is_intact: Callable[[Piece], bool]) -> None:
+        self._folder = folder
+        self._is_intact = is_intact
+        self._numbers: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for match in filter(None, map(_NAME.fullmatch, objects.names_in(folder))):
+            self._numbers[match["owner"], match["kind"]].add(int(match["number"]))
+
+    def _file(self, segment: Segment, kind: str, number: int) -> Location:
+        return self._folder / f"{segment.id}.{segment.recipe}.{kind}-{number}.json"
+
+    def _listed(self, segment: Segment, kind: str) -> set[int]:
+        return self._numbers[f"{segment.id}.{segment.recipe}", kind]
+
+    def of(self, segment: Segment) -> list[Take]:
+        numbers = sorted(self._listed(segment, "take"))
+        takes = (objects.load_or_forget(self._file(segment, "take", n), Take) for n in numbers)
+        return [take for take in takes if take]
+
+    def add(self, segment: Segment, take: Take) -> None:
+        objects.save(self._file(segment, "take", take.number), take)
+        self._listed(segment, "take").add(take.number)
+
+    def decision(self, segment: Segment) -> Decision:
+        """The latest one. A segment that has none wants its first take."""
+        latest = max(self._listed(segment, "decision"), default=0)
+        found = objects.load(self._file(segment, "decision", latest), Decision) if latest else None
+        return found or Decision(action="retake", number=0)
+
+    def decide(self, segment: Segment, action: Literal["use", "retake"], number: int) -> None:
+        sequence = max(self._listed(segment, "decision"), default=0) + 1
+        objects.save(
+            self._file(segment, "decision", sequence), Decision(action=action, number=number)
+        )
+        self._listed(segment, "decision").add(sequence)
+
+    def request_retake(self, segment: Segment) -> None:
+        self.decide(segment, "retake", max(self._listed(segment, "take"), default=-1) + 1)
+
+    def selected(self, segment: Segment) -> Take | None:
+        """The take that the producer chose, or the first to pass since the last redo."""
+        decision = self.decision(segment)
+        for take in self.of(segment):
+            if decision.action == "use" and take.number == decision.number:
+                return take
+            if decision.action == "retake" and take.number >= decision.number and take.passed:
+                return take
+        return None
+
+    def next_number(self, segment: Segment) -> int | None:
+        """The take to make now, or None if the segment is done and its audio is intact."""
+        if selected := self.selected(segment):
+            return None if all(map(self._is_intact, selected.pieces)) else selected.number
+        decision = self.decision(segment)
+        number, made = decision.number, {take.number for take in self.of(segment)}
+        while number in made:
+            number += 1
+        return number
+
+    def has_failed(self, segment: Segment) -> bool:
+        """Whether takes were made since the last decision, and none of them passed."""
+        first = self.decision(segment).number
+        return not self.selected(segment) and any(take.number >= first for take in self.of(segment))

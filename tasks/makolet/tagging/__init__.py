@@ -1,0 +1,1 @@
+"""Pass 1: finding the guest language's words in English text."""
