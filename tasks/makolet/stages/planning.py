@@ -104,7 +104,7 @@ def _doubts(segment: Segment, show: Show) -> Iterator[Finding]:
         doubts += [
             (
                 "date",
-                f"{date} is read as bare numbers; set date_order in the show file, or name the month",
+                f"{date} is read as bare numbers; name the month, or set date_order",
             )
             for date in ambiguous_dates(segment.text)
         ]

@@ -68,4 +68,7 @@ def join(words: Sequence[Word], sounds: Sequence[str]) -> tuple[str, list[tuple[
 def _guest(span: Span) -> str:
     ipa = (span.ipa or "").translate(_TIE_BARS).strip("/[]").replace("'", "ˈ")
     sound = _STRESS_BEFORE_ONSET.sub(r"\2\1", _GUEST.sub(lambda m: _GUEST_SOUNDS[m[0]], ipa))
-    return with_ending(sound, span.suffix) if span.suffix and sound else sound
+    if span.suffix and sound:
+        return with_ending(sound, span.suffix)
+    # English swallows a final stop before the next word ("makolek closes"); Hebrew releases it.
+    return f"{sound}ʰ" if sound.endswith(("t", "k", "p")) else sound

@@ -1,0 +1,3 @@
+from makolet.cli.app import main
+
+main()
