@@ -14,7 +14,7 @@ from measuring import Run, makolet
 def report(name: str, run: Run) -> None:
     result = json.loads(run.output)
     print(
-        f"{name:18} {run.seconds:7.1f} s {run.peak_mb:6.0f} MB  {result['seconds']:8.0f} s of audio,"
+        f"{name:18} {run.seconds:7.1f} s {run.peak_mb:6.0f} MB  {result['seconds']:8.0f} s audio,"
         f" {result['synthesized']} of {result['segments']} segments synthesised",
         flush=True,
     )

@@ -83,4 +83,4 @@ def makolet_episode() -> None:
     deliver(place, version)
 
 
-makolet_episode()
+episode_dag = makolet_episode()

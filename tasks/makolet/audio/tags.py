@@ -35,7 +35,9 @@ def ffmetadata(timeline: Timeline, details: Details, show_title: str | None) -> 
     """For M4A, whose chapters only the encoder can write."""
 
     def line(key: str, value: object) -> str:
-        return f"{key}=" + re.sub(r"([=;#\\\n])", r"\\\1", str(value))
+        escaped = re.sub(r"([=;#\\\n])", r"\\\1", str(value))
+        # ffmpeg reads a final backslash, even an escaped one, as joining the next line.
+        return f"{key}={escaped} " if escaped.endswith("\\") else f"{key}={escaped}"
 
     tags = {"title": details.title, "album": show_title, "artist": show_title, "date": details.date}
     lines = [";FFMETADATA1", "genre=Podcast", *(line(*tag) for tag in tags.items() if tag[1])]

@@ -69,7 +69,8 @@ def find_labels(
             continue
         reads_as_prose = label.rest[:1].islower() and not types_lower_case
         # A slip of the pen must reach the cast check instead of being read aloud.
-        if is_dialogue and (not reads_as_prose or get_close_matches(label.name.casefold(), known)):
+        is_misspelt = get_close_matches(label.name.casefold(), known, 1, cutoff=0.75)
+        if is_dialogue and (not reads_as_prose or is_misspelt):
             labels[number] = label
         else:
             message = f'"{label.name}:" is spoken as text; if it is a speaker, add them to the cast'

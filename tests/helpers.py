@@ -1,0 +1,68 @@
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+import makolet
+from makolet.audio.sound import Sound
+from makolet.engines.protocol import Session
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "makolet"]
+SENTENCE = "I need to go to Bituach Leumi before the makolet closes."
+
+
+def write(name, text):
+    path = Path(name).absolute()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def run(*arguments, stdin="", status=0, **options):
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        **options,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def run_json(*arguments, **options):
+    return json.loads(run(*arguments, "--json", **options).stdout)
+
+
+def plan_of(text, name="episode.md"):
+    return makolet.plan(write(name, text))
+
+
+def said(text, name="episode.md"):
+    return [(segment.speaker, segment.text) for segment in plan_of(text, name).segments]
+
+
+def tone(seconds, rate=24000, level=0.2, edge=0.4):
+    wave = level * np.sin(2 * np.pi * 440 * np.arange(round(seconds * rate)) / rate)
+    return Sound(np.pad(wave, round(edge * rate)).astype(np.float32), rate)
+
+
+class ToneEngine:
+    def __init__(self):
+        self.sent = []
+        self.override = lambda request: None
+
+    @contextmanager
+    def open(self, pending):
+        yield Session(self.synthesize, 2)
+
+    def synthesize(self, request):
+        self.sent.append(request)
+        return self.override(request) or tone(
+            0.06 * len(request.spoken) / request.settings["speed"]
+        )

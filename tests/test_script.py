@@ -1,0 +1,221 @@
+import datetime as dt
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import makolet
+from helpers import plan_of, said, write
+from makolet.errors import InputError
+from makolet.records import Turn
+from makolet.script.reader import parse_script
+from makolet.script.segments import SEGMENT_CHARS, cut_segments
+
+DIALOGUE = [("Dana", "Did you pay the arnona?"), ("Yoni", "Not yet.")]
+TURNS = [{"speaker": speaker, "text": text} for speaker, text in DIALOGUE]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dana: Did you pay the arnona?\n\nYoni: Not yet.",
+        "Dana:Did you pay the arnona?\nYoni : Not yet.",
+        "**Dana:** Did you pay the *arnona*?\n\n**Yoni**: Not __yet__.",
+        "Dana:\nDid you pay the [arnona](https://example.com/a_(b))?\n\nYoni:\nNot yet.",
+        "Dana: Did you pay\nthe arnona?\n> Yoni (sighing): Not yet.",
+        "[00:01] Dana: Did you pay the arnona?\n[00:04] Yoni: Not yet.",
+        "<<VOICE:Dana>>Did you pay the arnona? <<VOICE:Yoni>>Not yet.",
+        json.dumps(TURNS, indent=1),
+        "\n".join(map(json.dumps, TURNS)),
+        '{"version": "1.0.0", "segments": [{"speaker": "Dana", "startTime": 1, "body": "Did you"},'
+        '{"startTime": 2, "body": "pay the arnona?"}, {"speaker": "Yoni", "body": "Not yet."}]}',
+        "WEBVTT\n\nNOTE made up\n\none\n00:01.000 --> 00:02.000\n<v Dana>Did you pay\n\n"
+        "00:02.000 --> 00:03.000\nthe <i>arnona</i>?\n\n00:03.000 --> 00:04.000\n<v Yoni>Not yet.</v>",
+        "1\n00:00:01,000 --> 00:00:02,000\nDana: Did you pay the arnona?\n\n"
+        "2\n00:00:03,000 --> 00:00:04,000\nYoni: Not yet.",
+    ],
+)
+def test_every_format_gives_the_same_turns(text):
+    assert said(text) == DIALOGUE
+
+
+def test_person_tags_share_lines_wrap_quotes_and_go_unclosed():
+    text = '<Person1>Shuk?</Person1><Person2>"<emphasis>Yalla</emphasis>."</Person2>\n<Person2>Now.'
+    assert said(text) == [("Person1", "Shuk?"), ("Person2", "Yalla."), ("Person2", "Now.")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Second, the bill: it is late.",
+        "Note: Bring a pen.",
+        "**Step 2:** Wait.",
+        "Here is the thing: Nobody pays.",
+        "Arnona: a city tax.",
+        "At 10:30 we leave.",
+        "https://example.com is down.",
+    ],
+)
+def test_a_colon_in_prose_is_not_a_speaker(line):
+    turns = said(f"Dana: One.\n\n{line}\n\nYoni: Two.\n\nDana: Three.")
+    assert turns[1] == ("Dana", line.replace("*", ""))
+
+
+def test_lists_tables_and_headings():
+    plan = plan_of(
+        "# Rent\n\nDana: Bring:\n- a pen\n1. a lease\n\n## Costs\n| Item | Cost |\n|--|--:|\n| Tax | 5 |"
+    )
+    assert [(s.line, s.text) for s in plan.segments] == [
+        (3, "Bring:"),
+        (4, "a pen"),
+        (5, "1. a lease"),
+        (8, "Item, Cost."),
+        (10, "Tax, 5."),
+    ]
+    assert [cue.title for s in plan.segments for cue in s.cues] == ["Rent", "Costs"]
+    assert plan.details.title == "Rent"
+
+
+@pytest.mark.parametrize(
+    "pause", ["[pause 500ms]", "[pause:0.5s]", "[PAUSE 0,5 seconds]", '<break time="500ms"/>']
+)
+def test_pauses(pause):
+    first, second = plan_of(f"Dana: *Wait. {pause} Now.*").segments
+    assert (first.text, second.text, second.cues[0].seconds) == ("Wait.", "Now.", 0.5)
+
+
+def test_directions_are_reported_and_asides_are_spoken():
+    plan = plan_of(
+        "Dana: Yes [laugh], fine (I think). (sighs) 🙂\n\n[MUSIC]\n<!-- cut -->\nShe *laughs*."
+    )
+    assert [s.text for s in plan.segments] == ["Yes, fine (I think).", "She laughs."]
+    assert [(f.line, f.message.split(": ")[1]) for f in plan.findings] == [
+        (1, "[laugh]"),
+        (1, "(sighs)"),
+        (1, "🙂"),
+        (3, "[MUSIC]"),
+        (4, "<!-- cut -->"),
+    ]
+
+
+def test_markup_characters_in_speech_stay_text():
+    text = "Q&A at the makolet: is 3 < 5? Type <break/> or &amp; to ask."
+    assert said(f"Dana: {text}") == [("Dana", text)]
+
+
+def test_inline_sounds_and_code():
+    (segment,) = plan_of("Dana: The [blorp](ʃuk) holds `makolet` code.").segments
+    assert [(span.surface, span.ipa) for span in segment.spans] == [("blorp", "ʃuk")]
+
+
+def test_front_matter():
+    details = plan_of(
+        "---\nID: Ep 007\ntitle: No\ndate: 31 Jan 2027\nrender_at: 2027-07-01 06:00 Asia/Jerusalem\n---\nHi."
+    ).details
+    assert (details.id, details.title, details.date) == ("ep-007", "No", dt.date(2027, 1, 31))
+    assert details.render_at == dt.datetime(2027, 7, 1, 3, tzinfo=dt.UTC)
+
+
+def test_dialogue_between_rules_is_not_front_matter():
+    assert said("---\nDana: Did you pay the arnona?\nYoni: Not yet.\n---\n") == DIALOGUE
+
+
+def test_a_word_processor_changes_nothing():
+    clean = 'Dana: It\'s "the makolet" -- really... 5-10 shekels.\nYoni: Bituach Leumi?\n'
+    saved = "\ufeffDana:\u00a0It’s “the \u200emakolet\u200f” – really… 5–10 shekels.\r\nYoni: Bituach\u00a0Leumi?\r\n"
+    assert plan_of(saved).segments == plan_of(clean).segments
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "nothing to say"),
+        ("# Title\n[music]\n...", "nothing to say"),
+        (b"\x89PNG\r\n\x00\x00", "not UTF-8"),
+        ("Dana: Hi.".encode("utf-16"), "not UTF-8"),
+        pytest.param("Hi. " * 600_000, "over the limit", id="huge"),
+        ("Dana: Hi.\nNext week: [TOPIC HERE].", r"line 2: \[TOPIC HERE\] looks like an unfilled"),
+        ("Dana: Hi, {{guest}}.", "line 1: .* placeholder"),
+        ("Dana: Hi.\n\n[pause 500]", "line 3: .* no unit"),
+        ("Dana: Hi. [pause 10 minutes]", "over the limit"),
+        ("Dana: Hi.\n[clip: gone.wav]", "line 2: the recording .* does not exist"),
+        ("Dana: Hi.\n<!-- oops\nYoni: Lost.", "line 2: this comment is never closed"),
+        ("---\ndate: 01/02/2027\n---\nHi.", "line 2: .* more than one day"),
+        ("---\nrender_at: 2027-01-02 06:00\n---\nHi.", "line 2: .* needs its zone"),
+        ("---\nid: a\ntitle: Rent: a story\n---\nHi.", "line 3: .* not valid YAML"),
+        ('[{"speaker": "Dana",\n"text": "Hi."', "line 2: not valid JSON"),
+        ('[{"speaker": "Dana"}]', "turn 1 needs"),
+        ("Dana: Hi.\nDana: Москва.", 'line 2: .* no sound for "М" .* in "Москва"'),
+    ],
+)
+def test_bad_scripts_name_the_line_and_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        plan_of(text)
+
+
+@pytest.mark.parametrize("label", ["Yonni: Two.", "Bob: Two.", "yonni: two."])
+def test_a_speaker_outside_the_cast_stops_the_run(label):
+    write("show.toml", '[cast]\nDana = "tamar"\nYoni = "omer"')
+    with pytest.raises(InputError, match=r"line 3: .* is not in the cast"):
+        plan_of(f"DANA: One.\n\n{label}")
+
+
+def test_many_speakers_get_distinct_voices():
+    plan = plan_of("".join(f"Guest {n}: Hello.\n" for n in range(40)))
+    assert len({segment.requests[0].revision for segment in plan.segments}) == 40
+
+
+def test_hosts_keep_their_voices_between_episodes(tones):
+    makolet.render(write("one.md", "Dana: Hello there.\nYoni: Hello again."))
+    plan = plan_of("Gil: First.\nYONI: Second.\nDana: Third.", "two.md")
+    assert [s.requests[0].voice for s in plan.segments] == ["noa", "omer", "tamar"]
+
+
+def test_ids_survive_edits_elsewhere():
+    before = plan_of("Dana: Right.\nYoni: One.\nDana: Right.").segments
+    after = plan_of("Yoni: New.\nDana: Right.\nYoni: Two.\nDana: Right.").segments
+    assert before[0].id != before[2].id
+    assert (before[0].id, before[2].id) == (after[1].id, after[3].id)
+
+
+def test_a_long_turn_is_cut_at_sentence_ends():
+    sentences = [
+        f"Dr. Levi says that step {n} of opening a bank account takes a whole morning."
+        for n in range(12)
+    ]
+    texts = [text for _, text in said("Dana: " + " ".join(sentences))]
+    assert " ".join(texts) == " ".join(sentences)
+    assert all(text.endswith("morning.") and len(text) <= SEGMENT_CHARS for text in texts)
+
+
+WORDS = st.lists(st.from_regex(r"w[a-z]{1,9}[.,?]?", fullmatch=True), min_size=1, max_size=300)
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["Dana: ", "**Yoni:** ", "", "- ", "\n"]), WORDS), min_size=1
+    )
+)
+def test_no_word_is_lost_repeated_or_moved(lines):
+    text = "\n".join(opening + " ".join(words) for opening, words in lines)
+    segments, _ = cut_segments(parse_script(text, Path("a.md"), ["Dana", "Yoni"]).items)
+    assert " ".join(s.text for s in segments).split() == [w for _, words in lines for w in words]
+    source = text.split("\n")
+    assert all(segment.text.split()[0] in source[segment.line - 1] for segment in segments)
+
+
+PARTS = [*'[]()*_`<>|#:\n"-.{}~\\ ', "Dana", "pause 1s", "---\n", "<Person1>", "-->", "WEBVTT", "5"]
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=40).map("".join) | st.text())
+def test_any_text_is_read_or_refused(text):
+    try:
+        script = parse_script(text, Path("a.md"))
+    except InputError as error:
+        assert str(error).startswith("a.md")
+    else:
+        turns = [item for item in script.items if isinstance(item, Turn)]
+        assert turns and all(re.search(r"\w", turn.text) for turn in turns)
