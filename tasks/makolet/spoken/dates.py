@@ -12,15 +12,26 @@ _MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|O
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
 _HALF = r"(?: ?(?P<half>[apAP])(?:[mM]\b|\.[mM]\b(?:\.(?= ?[a-z,]))?))"
 
-ISO_DATE = r"(?P<year>[12]\d{3})[-/](?P<month>0[1-9]|1[0-2])[-/](?P<day>3[01]|[12]\d|0[1-9])\b"
+ISO_DATE = r"(?P<year>[12]\d{3})[-/](?P<month>0[1-9]|1[0-2])[-/](?P<day>3[01]|[12]\d|0[1-9])"
+ISO_DATE += r"(?:(?P<at>T)(?=\d\d:)|\b)"
 NUMERIC_DATE = (
     r"(?P<first>3[01]|[12]\d|0?[1-9])(?P<mark>[/.-])(?P<second>3[01]|[12]\d|0?[1-9])(?P=mark)"
     r"(?P<year>(?:19|20)\d\d|(?<=/)\d\d)\b"
 )
 MONTH_FIRST = rf"{_MONTH}(?:(?<!\w{{5}})\.)? {_DAY}(?:-(?P<last>3[01]|[12]?\d)\b)?(?![:,.]\d|%)"
-DAY_FIRST = rf"{_DAY} (?:of )?{_MONTH}\b"
+MONTH_FIRST += r"(?! (?:people|percent|shekels|dollars|thousand|million)\b)"
+DAY_FIRST = rf"{_DAY}(?:-(?P<last>3[01]|[12]?\d)(?:st|nd|rd|th)?)? (?:of )?{_MONTH}\b"
+MONTH_OF_YEAR = rf"{_MONTH}(?:(?<!\w{{5}})\.)?(?= [12]\d{{3}}\b)"
+_WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()
+_NAME = "|".join([*(f"{name}|{name[:3]}" for name in _MONTHS + _WEEKDAYS), "Sept|Tues|Thurs?"])
+NAMED_RANGE = rf"(?P<low>{_NAME})\.?[-–](?P<high>{_NAME})\b"
+YEAR_PAIR = r"(?P<low>(?:19|20)\d\d)/(?P<high>(?:19|20)?\d\d)\b(?!/)"
 CLOCK = rf"(?P<hour>2[0-4]|[01]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?!\d){_HALF}?"
 HOUR = rf"(?P<hour>1[0-2]|0?[1-9])(?:\.(?P<minute>[0-5]\d))?{_HALF}"
+BETWEEN_TIMES = (
+    r"(?:(?<=[\d ][apAP][mM])|(?<=[\d ][apAP][mM] )|(?<=[ap]\.m\.)|(?<=[ap]\.m\. ))"
+    r"[-–—](?= ?\d{1,2}(?::\d\d| ?[apAP]\.?[mM]))"
+)
 DECADE = r"(?P<year>[12]\d\d0|[1-9]0)'?s\b"
 
 
@@ -33,7 +44,20 @@ def _month(written: str) -> str:
 
 
 def iso_date(match: re.Match[str]) -> str:
-    return _date(int(match["month"]), match["day"], match["year"])
+    return _date(int(match["month"]), match["day"], match["year"]) + (" at" if match["at"] else "")
+
+
+def month_of_year(match: re.Match[str]) -> str:
+    return _month(match["month"])
+
+
+def named_range(match: re.Match[str]) -> str:
+    names = _MONTHS + _WEEKDAYS
+    return " to ".join(next(n for n in names if n.startswith(end)) for end in match.groups())
+
+
+def year_pair(match: re.Match[str]) -> str:
+    return f"{numbers.year(match['low'])} to {numbers.year(match['high'])}"
 
 
 def numeric_date(match: re.Match[str], order: str | None) -> str:
@@ -66,7 +90,8 @@ def month_first(match: re.Match[str]) -> str:
 
 def day_first(match: re.Match[str]) -> str:
     has_article = match.string[max(0, match.start() - 4) : match.start()].lower() == "the "
-    said = f"{numbers.ordinal(match['day'])} of {_month(match['month'])}"
+    last = f" to the {numbers.ordinal(match['last'])}" if match["last"] else ""
+    said = f"{numbers.ordinal(match['day'])}{last} of {_month(match['month'])}"
     return said if has_article else f"the {said}"
 
 
@@ -80,7 +105,7 @@ def clock(match: re.Match[str]) -> str:
         said.append(numbers.two_digits(minute))
     elif not half:
         said = [*said, "o'clock"] if hour else ["midnight"]
-    if second := match.groupdict().get("second"):
+    if (second := match.groupdict().get("second")) and second != "00":
         said.append(f"and {numbers.cardinal(str(int(second)))} seconds")
     if half:
         said.append(f"{half.upper()} M")
@@ -88,4 +113,9 @@ def clock(match: re.Match[str]) -> str:
 
 
 def decade(match: re.Match[str]) -> str:
+    if match["year"] == "1000":
+        return "thousands"
+    before = match.string[max(0, match.start() - 8) : match.start()]
+    if len(match["year"]) == 2 and re.search(r"\b(?:in|for|every|within|after|takes) $", before):
+        return f"{numbers.cardinal(match['year'])} seconds"
     return numbers.plural(numbers.year(match["year"]))

@@ -9,7 +9,7 @@ from typing import Literal
 
 from makolet.addresses import EMAIL, URL
 from makolet.records import Span
-from makolet.spoken import amounts, dates, numbers
+from makolet.spoken import abbreviations, amounts, dates, numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
 _MARKS = {char: char for char in '.,;:!?"()—'} | {"[": "(", "]": ")", "{": "(", "}": ")"}
 _MARKS |= {"–": "—", "|": ",", "•": ",", "·": ",", "־": ""}
 # Silent when a person reads aloud.
-_MARKS |= dict.fromkeys("-'*_`^\\™®¿¡′″", "")
+_MARKS |= dict.fromkeys("-'*_`^\\™®¿¡′″†‡", "")
 _SYMBOLS = {
     "&": "and",
     "+": "plus",
@@ -61,35 +61,7 @@ _SYMBOLS = {
 }
 _ADDRESS_SIGNS = _SYMBOLS | {".": "dot", "-": "dash", "_": "underscore", ":": "colon"}
 _ADDRESS_SIGNS |= {"?": "question mark", "~": "tilde"}
-_TITLES = {"Mr": "Mister", "Mrs": "Missus", "Ms": "Miz", "Dr": "Doctor", "Prof": "Professor"}
-_TITLES |= {"St": "Saint", "Mt": "Mount", "Gen": "General", "Lt": "Lieutenant", "Col": "Colonel"}
-_TITLES |= {"Sgt": "Sergeant", "Rev": "Reverend"}
-_SHORT_FORMS = {
-    "e.g.": "for example",
-    "i.e.": "that is",
-    "etc.": "et cetera",
-    "vs.": "versus",
-    "vs": "versus",
-    "approx.": "approximately",
-    "St.": "Street",
-    "Ave.": "Avenue",
-    "Rd.": "Road",
-    "Blvd.": "Boulevard",
-    "Jr.": "Junior",
-    "Ltd.": "Limited",
-    "Inc.": "Incorporated",
-    "Ph.D.": "P H D",
-    "and/or": "and or",
-    "w/o": "without",
-    "24/7": "twenty four seven",
-    "9/11": "nine eleven",
-    "NIS": "shekels",
-    "C#": "C sharp",
-}
-_ROMAN = dict(zip("II III IV VI VII VIII IX XI XII XIII XIV XV XVI".split(),
-                  (2, 3, 4, 6, 7, 8, 9, 11, 12, 13, 14, 15, 16), strict=True))  # fmt: skip
-_COUNTED = r"World War|Part|Chapter|Act|Phase|Type|Volume|Season|Vatican"
-_LETTER = r"[^\W\d_¼-¾⅐-⅞²³¹]"
+_LETTER = r"[^\W\d_¼-¾⅐-⅞²³¹₀-₉]"
 _LETTERS = rf"(?:{_LETTER}[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7]*)+"
 _WORD = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*")
 _PLAIN_WORD = re.compile(r"(?!vs |nis )[a-z]+(?= )")
@@ -114,54 +86,67 @@ def _phone(match: re.Match[str]) -> str:
     return opening + ", ".join(map(numbers.digits, re.findall(r"\d+", match[0])))
 
 
-def _with_full_stop(said: str, match: re.Match[str]) -> str:
-    """An abbreviation's dot may end the sentence as well."""
-    ends = match[0].endswith(".") and match.end() == len(match.string)
-    return f"{said}." if ends else said
+def _dialled(number: str) -> str:
+    return numbers.digits(number).replace("zero", "oh")
 
 
 def _rules(date_order: str | None) -> list[tuple[str, Callable[[re.Match[str]], str]]]:
-    number = numbers.NUMBER
-    short_forms = "|".join(map(re.escape, _SHORT_FORMS))
     return [
         (f"{EMAIL}|{URL}", _address),
-        (rf"({'|'.join(_TITLES)})\.?(?= [A-Z])(?<!Gen)", lambda m: _TITLES[m[1]]),
-        (rf"(?:{short_forms})(?!\w)", lambda m: _with_full_stop(_SHORT_FORMS[m[0]], m)),
-        (r"(?:No\. ?|#)(?=\d)", lambda m: "number"),
-        (
-            r"(?:[A-Za-z]\.){2,}(?!\w)",
-            lambda m: _with_full_stop(" ".join(m[0].upper().replace(".", "")), m),
-        ),
-        (
-            rf"({_COUNTED}) ({'|'.join(_ROMAN)}|(?<=War )I)\b",
-            lambda m: f"{m[1]} {numbers.cardinal(str(_ROMAN.get(m[2], 1)))}",
-        ),
+        (amounts.MONEY_BEFORE, amounts.money),
+        (abbreviations.TITLE, abbreviations.title),
+        (abbreviations.STREET, abbreviations.street),
+        (abbreviations.SHORT_FORM, abbreviations.short_form),
+        (abbreviations.BEFORE_NUMBER, abbreviations.before_number),
+        (abbreviations.INITIALS, abbreviations.initials),
+        (abbreviations.COUNTED, abbreviations.counted),
+        (abbreviations.RULER, abbreviations.ruler),
+        (r"#(?=\d)", lambda m: "number"),
+        (r"(?<!\w)#(?=[A-Za-z])", lambda m: "hashtag"),
+        (r"(?:(?<=[Cc]all )|(?<=[Dd]ial ))(?:911|999|112|10[1-9])\b", lambda m: _dialled(m[0])),
+        (dates.NAMED_RANGE, dates.named_range),
+        (dates.MONTH_OF_YEAR, dates.month_of_year),
         (dates.ISO_DATE, dates.iso_date),
         (dates.NUMERIC_DATE, partial(dates.numeric_date, order=date_order)),
         (dates.MONTH_FIRST, dates.month_first),
         (dates.DAY_FIRST, dates.day_first),
         (dates.CLOCK, dates.clock),
         (dates.HOUR, dates.clock),
+        (dates.YEAR_PAIR, dates.year_pair),
         (dates.DECADE, dates.decade),
         (r"\+\d{1,3}(?:[ -]\d{1,7}){2,4}\b|0\d{1,2}(?:-\d{3,7}){1,2}\b|\*\d{4}\b", _phone),
         (r"(?:1-)?(?:\d{3}-|\(\d{3}\) ?)\d{2,3}-\d{2,4}(?:-\d\d)?\b", _phone),
-        (amounts.MONEY_BEFORE, amounts.money),
+        (r"\(0\d{1,2}\) ?\d{3}-?\d{4}\b", _phone),
+        (
+            r"[1-9]\d{0,2}(?:(?: 000)+|(?:\.000){2,})\b",
+            lambda m: numbers.cardinal(re.sub(r"\D", "", m[0])),
+        ),
         (amounts.MONEY_AFTER, amounts.money),
         (amounts.MEASURE, amounts.measure),
+        (amounts.METERS, amounts.meters),
+        (amounts.HEIGHT, amounts.height),
+        (amounts.COUNT, amounts.quantity),
         (r"\d+(?:\.\d+){2,}", lambda m: " point ".join(map(numbers.cardinal, m[0].split(".")))),
-        (r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?:st|nd|rd|th)\b", lambda m: numbers.ordinal(m[1])),
+        (r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?i:st|nd|rd|th)\b", lambda m: numbers.ordinal(m[1])),
         (r"(\d{1,4})'s\b", lambda m: f"{numbers.bare(m[1])}'s"),
         (amounts.FRACTION, amounts.fraction),
         (amounts.FRACTION_SIGN, amounts.fraction_sign),
         (amounts.RANGE, amounts.number_range),
         (amounts.SCALED, amounts.scaled),
-        (rf"(?:{number})(?= shekels| dollars| people)", lambda m: numbers.cardinal(m[0])),
-        (number, lambda m: numbers.bare(m[0])),
+        (numbers.NUMBER, lambda m: numbers.bare(m[0])),
         (r"(?<![\w%)])-(?=[$₪€£]?\.?\d)", lambda m: "minus"),
         (r"(?<=[\dm])-(?=\d+(?::\d\d| ?[ap]m))|(?<=\d)[:](?=\d)|-+>|=>", lambda m: "to"),
-        (r"(?<=\d )-(?= \d)", lambda m: "to"),
-        (r"(?<=\d )[*x](?= \d)|(?<=\d)[*x](?=\d)", lambda m: "times"),
+        (r"(?<=\d )-(?= [\d.]+ ?=)", lambda m: "minus"),
+        (r"(?<=\d )-(?= \d)|(?<=\d(?:st|nd|rd|th))-(?=\d)", lambda m: "to"),
+        (dates.BETWEEN_TIMES, lambda m: "to"),
+        (r"(?<=\d)\^(?=-?\d)", lambda m: "to the power of"),
+        (r"[₀-₉]", lambda m: numbers.digits(unicodedata.normalize("NFKC", m[0]))),
+        (r"(?<=[a-z]s)/(?=(?:hour|day|week|month|year|person)\b)", lambda m: "per"),
+        (r"(?<!\w)v(?=\d)", lambda m: "version"),
+        (r"(?<=\d )[*x](?= \d)|(?<=\d)\*(?=\d)", lambda m: "times"),
+        (r"(?<=\d)x(?=\d)", lambda m: "by"),
         (r"(?<=[a-z])\.(?=[a-z])|(?<= )\.(?=[a-z]{2})", lambda m: "dot"),
+        (r"([א-ת])[׳'](?!\w)", lambda m: unicodedata.name(m[1]).split()[-1].lower()),
         (r"[α-ωΑ-Ωµ](?![α-ω])", lambda m: unicodedata.name(m[0].casefold()).split()[-1].lower()),
     ]
 
