@@ -1,6 +1,7 @@
 import datetime as dt
 import json
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,141 @@ TURNS = [{"speaker": speaker, "text": text} for speaker, text in DIALOGUE]
 )
 def test_every_format_gives_the_same_turns(text):
     assert said(text) == DIALOGUE
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}\n{}\n",
+        "**{}**\n{}\n",
+        "{}  0:03\n{}\n",
+        "[{}]: {}",
+        "[{}] {}",
+        "- **{}:** {}",
+        "1. {}: {}",
+        "### {}:\n{}",
+        "{} — {}",
+        "🎙️ {}: {}",
+        "{}, HOST: {}",
+        "**[00:12]** **{}** *(warmly)*: {}",
+    ],
+)
+def test_label_forms(form):
+    turns = [*DIALOGUE, ("Dana", "Pay it.")]
+    assert said("\n".join(form.format(*turn) for turn in turns)) == turns
+
+
+def test_a_chatbots_script():
+    plan = plan_of(
+        "```markdown\n# Rent\n**Hosts:** Dana and Yoni\n**Runtime:** ~20 minutes\n\n"
+        "## Cast\n- **Dana** – host\n- **Yoni:** co-host\n\n**[INTRO MUSIC]**\n\n"
+        "**Segment 1: Arnona**\n\n**DANA:** [UPBEAT] Hello! *(laughs)* Really.\n\n"
+        "**SFX:** Door slams\n\n(Dana shuffles papers)\n\n*Theme music swells*\n\n"
+        "**YONI:** (leaning in) Sababa! (literally, great)\n\n**Quick Tip:** Pay.\n\n"
+        "**END OF EPISODE**\n```\n"
+    )
+    assert [(s.line, s.speaker, s.text) for s in plan.segments] == [
+        (14, "DANA", "Hello! Really."),
+        (22, "YONI", "Sababa! (literally, great)"),
+        (24, "YONI", "Quick Tip: Pay."),
+    ]
+    assert [cue.title for cue in plan.segments[0].cues] == ["Rent", "Segment 1: Arnona"]
+    reported = [f.line for f in plan.findings if f.kind == "unspoken"]
+    assert reported == [3, 4, 6, 7, 8, 10, 14, 14, 16, 18, 20, 22, 26]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Title: Rent\nDate: 3 Jan 2027\nHost: Dana Levi\nGuest: Yoni",
+        "Host: Dana Levi",
+        "Cast:\nDana: the host\nYoni: a tax adviser",
+        "---\nepisode: 12\nhosts: [Dana, Yoni]\n---",
+    ],
+)
+def test_a_header_is_not_dialogue(header):
+    assert said(f"{header}\n\nDana: Did you pay the arnona?\nYoni: Not yet.") == DIALOGUE
+
+
+def test_dialogue_is_not_a_header():
+    assert said("## Hosts\nHost: Welcome\nGuest: Thanks\nHost: So") == [
+        ("Host", "Welcome"),
+        ("Guest", "Thanks"),
+        ("Host", "So"),
+    ]
+
+
+def test_bold_terms_in_a_guide_are_not_speakers():
+    text = "A guide.\n\n**Levels:** Three.\n\n- Rent: high\n- Food: Fair\n\nRead on.\n\n**Costs**\nLow."
+    assert {speaker for speaker, _ in said(text)} == {"Narrator"}
+
+
+def test_a_full_name_given_once_and_turns_that_share_a_line():
+    turns = said("Dana Levi: One.\nYoni: Two. Dana: Three.\nDana: Four.\nYoni: Five.\nDana: Six.")
+    assert [speaker for speaker, _ in turns] == ["Dana", "Yoni", "Dana", "Dana", "Yoni", "Dana"]
+
+
+@pytest.mark.parametrize("width", range(66, 81))
+def test_hard_wrapping_changes_nothing(width):
+    turn = (
+        "We went to see Dr. Levi at the big office in the middle of Tel Aviv: It was shut. "
+        "*We waited. Nobody came.* Then a clerk [door opens. Slowly] sent us to the other side of "
+        "town, where it was also shut, and so we gave up for the day and went home to eat."
+    )
+    turns = [f"Dana: {turn}", "Yoni: Oh.", f"Dana: So. {turn}", "Yoni: Oh dear."]
+    wrapped = [textwrap.fill(text, width) for text in turns]
+    assert said("\n\n".join(wrapped)) == said("\n\n".join(turns))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"Dana: Go to {blank} now."
+            for blank in "[website]|[Host 1]|[X]|[Insert sound bite]|[ACME]|<guest name>|____|XX%|"
+            "(insert city here)|\\[TOPIC HERE\\]|(see {link})|TODO: finish".split("|")
+        ),
+        "## About [PODCAST NAME]\nDana: Hi.",
+        "[Host Name]: Hi.",
+    ],
+)
+def test_placeholders_stop_the_run(text):
+    with pytest.raises(InputError, match=r"line 1: .* placeholder"):
+        parse_script(text, Path("a.md"))
+
+
+@pytest.mark.parametrize(
+    "direction",
+    "[PHONE RINGS]|[BEEP]|[EXCITED]|[turns to guest]|[music fades here]|[says his name slowly]|"
+    "{laughs}|<sighs>|\\[laughs\\]|*(laughs, then sighs)*|【4†source】".split("|"),
+)
+def test_directions_do_not_stop_the_run(direction):
+    script = parse_script(f"Dana: Go {direction} now.", Path("a.md"))
+    assert ([turn.text for turn in script.items], len(script.findings)) == (["Go now."], 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "WEBVTT\n\n00:01.000 --> 00:02.000\n>> Dana: Next\n\n00:02.000 --> 00:03.000\nweek, [TOPIC].",
+        '{"text": "All of it",\n"turns": [\n{"text": "Hi.",\n"words": [{"text": "Hi"}]},\n\n\n{"line": "[TOPIC]"}]}',
+    ],
+)
+def test_lines_are_right_in_transcripts(text):
+    with pytest.raises(InputError, match="line 7: "):
+        parse_script(text, Path("a.md"))
+
+
+def test_terminal_colours():
+    assert said("\x1b[32mDana:\x1b[0m Did you pay the arnona?\nYoni: Not yet.") == DIALOGUE
+
+
+def test_words_bullets():
+    assert [text for _, text in said("Dana: Bring:\n\uf0b7\ta pen\no\tink")] == [
+        "Bring:",
+        "a pen",
+        "ink",
+    ]
 
 
 def test_person_tags_share_lines_wrap_quotes_and_go_unclosed():

@@ -6,6 +6,8 @@ from typing import Literal
 
 from makolet.records import Finding
 
+# Editors wrap at 70 to 80 columns; a shorter line was ended on purpose.
+WRAPPED_CHARS = 55
 _SENTENCE_END = re.compile(r"[.!?:\])>—][\"'*_)]{0,4}$")
 
 
@@ -24,6 +26,11 @@ def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-8:]))
 
 
+def breaks_off(line: str) -> bool:
+    """Whether a line is full and stops in mid-sentence."""
+    return len(line) >= WRAPPED_CHARS and not ends_sentence(line)
+
+
 def note(kind: str, line: int, message: str) -> Finding:
     return Finding(severity="note", kind=kind, line=line, message=message)
 
@@ -36,16 +43,17 @@ def unspoken(line: int, what: str, text: str) -> Finding:
 def join_cues(cues: list[Block]) -> list[Block]:
     """Timed transcripts break sentences across cues; speech must not."""
     joined: list[Block] = []
-    speaker, is_open = None, False
+    speaker, is_open, line = None, False, 0
     parts: list[list[str]] = []
     for cue in cues:
         if is_open and cue.speaker in (None, speaker):
-            parts[-1].append(cue.text)
+            # A newline for each line passed keeps later words at their own lines.
+            parts[-1] += ["\n" * (cue.line - line) or " ", cue.text]
         else:
             joined.append(cue)
             parts.append([cue.text])
-        speaker = cue.speaker or speaker
+        speaker, line = cue.speaker or speaker, cue.line
         is_open = not ends_sentence(cue.text.rstrip())
     for block, texts in zip(joined, parts, strict=True):
-        block.text = " ".join(texts)
+        block.text = "".join(texts)
     return joined

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+EMOJI = "[\U0001f000-\U0001faff\u20e3\u23e9-\u23ff\u231a\u231b\u25b6\u2600-\u27bf\u2b00-\u2bff]"
 _INVISIBLE = (
     "\u00ad\u061c\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
     "\u2060\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff\x1a"
@@ -12,9 +13,14 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‘’‚‛ʼ´", "'")
     | dict.fromkeys("“”„‟«»", '"')
     | dict.fromkeys("\u2010\u2011\u2012\u2212", "-")
+    # Word's bullets are private characters of its symbol fonts.
+    | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf0fc●○■‣", "•")
     | {"…": "...", "：": ":", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
-_SPACES = re.compile(r"[^\S\n ]")
+_SPACES = re.compile(r"[^\S\n ]|&nbsp;")
+# Left in a script that was piped from a terminal program.
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
+_SUB_BULLET = re.compile(r"^o(?=\t)", re.M)
 _RANGE_DASH = re.compile(r"(?<=\d)( ?)[–—]( ?)(?=[$₪€£]?\d)")
 _SENTENCE_DASH = re.compile(r"(?<=[^\d\s]) - |(?<=\d) - (?![$₪€£]?\d)| (?:-{2,3}|–)(?: |$)", re.M)
 _TIGHT_DASH = re.compile(r"(?<=[\w.,!?\"'])-{2,3}(?!-)")
@@ -22,7 +28,8 @@ _TIGHT_DASH = re.compile(r"(?<=[\w.,!?\"'])-{2,3}(?!-)")
 
 def clean(text: str) -> str:
     """Plain quotes and spaces, no invisible marks, and the same number of lines."""
-    return unicodedata.normalize("NFC", _SPACES.sub(" ", text.translate(_PLAIN)))
+    text = _SUB_BULLET.sub("•", _COLOUR.sub("", text).translate(_PLAIN))
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", text))
 
 
 def settle_dashes(text: str) -> str:

@@ -13,7 +13,10 @@ _TIMED_PAUSE = re.compile(
     rf"(?:pause|break|silence)(?: for| time)?[ :=,-]*[\"']?{_AMOUNT}[\"']?"
     rf"|{_AMOUNT} (?:pause|silence)"
 )
-_PLAIN_PAUSE = re.compile(r"(?:(short|brief|long) )?(?:pause|beat)")
+_PLAIN_PAUSE = re.compile(
+    r"(?:a )?(?:(short|brief|long)(?:er)? |[a-z]+(?:ic|ward|ful|ght|ll) )?"
+    r"(?:pause|beat)(?: for (?:effect|emphasis))?\.?"
+)
 _CLIP = re.compile(r"(?:clip|audio|play) ?: ?(.+\.\w{2,4})|clip ?: ?(.+)|clip (.+\.\w{2,4})", re.I)
 
 _ACTIONS = (
@@ -22,17 +25,44 @@ _ACTIONS = (
     r"clears (?:his |her |their )?throat|applause|crosstalk|inaudible|pauses|sarcastically|deadpan"
 )
 _SOUND = (
-    r"music|jingle|theme|sfx|sound|sting|fades?|intro|outro|pause|beat|silence|break|transition"
+    r"music|jingle|sfx|sounds?|sting|fades?|pause|beat|silence|break|transition|b(?:l?)eep|ding"
+    r"|bell|buzzer|chime|drum ?roll|cross[ -]talk|unintelligible|noise|static|whoosh"
 )
 _DIRECTION_WORD = re.compile(rf"\b(?:{_ACTIONS}|{_SOUND})\b", re.I)
+_PART_OF_SHOW = re.compile(r"\b(?:theme|intro|outro)\b", re.I)
+# How or to whom a line is said, or what someone does: "warmly", "to Yoni", "phone rings".
+_MANNER = re.compile(
+    r"^(?:to|as|in|on|with|over|off)\b|\b[a-z]{3,}(?:ly|ing|ed)\b"
+    r"|\b(?:upbeat|serious|sarcastic|curious|nervous|happy|sad|angry|calm|warm|cheerful|playful"
+    r"|tone|voice|rings|opens|closes|slams|plays|swells|says|turns|points|reads|checks)\b",
+    re.I,
+)
+_PERSONAL = re.compile(r"\b(?:I|(?i:you|your|we|our|my|me|it's|that's|is|are|was))\b")
+# A gloss or a remark: "Sababa! (literally, great)".
+_REMARK = re.compile(
+    r":|\b(?:literally|meaning|including|according|mostly|usually|especially|roughly|apparently"
+    r"|actually|really|probably|only|called|pronounced|[a-z]+thing)\b",
+    re.I,
+)
+_CUE_LINE = re.compile(
+    r"(?:(?i:sfx|fx|sound effects?|(?:music|sound|audio) cue|(?:intro|outro|theme) music)"
+    r"|MUSIC|SOUND|AMBIENCE|CUE|Music(?=: [^.!?]*$)) ?:.*"
+    r"|(?:FADE (?:IN|OUT)|(?:THE )?END|(?i:end of (?:episode|script|transcript)))[.:]?"
+    r"|(?i:(?:total |estimated )?(?:word count|run ?time)): ?~?\d.{0,30}"
+)
 # Round brackets and stars mostly hold speech, so only these count as directions in them.
 ACTED = (
     rf"(?:(?:both|all) )?(?:{_ACTIONS})(?: \w+ly)?"
     r"|(?:\w+ ){0,2}(?:music|jingle) (?:plays|fades|starts|stops|swells)(?: in| out)?"
 )
-_PLACEHOLDER_WORD = re.compile(
-    r"\b(?:insert|todo|tbd|tbc|tk|fixme|placeholder|x{2,}|your|name)\b|\bhere$"
-    r"|^(?:episode )?(?:topic|date|guest|sponsor|url|link|title|company|city|number|amount)$",
+_UNFILLED = re.compile(
+    r"\b(?:insert|todo|tbd|tbc|tk|fixme|placeholder|x{2,}|goes here)\b|^(?:your\b|name of |x$)",
+    re.I,
+)
+_SLOT = re.compile(
+    r"(?:[\w'/-]+ ){0,3}(?:name|topic|date|day|time|year|guest|host|sponsor|url|link|title|company"
+    r"|city|country|location|number|amount|price|website|address|e-?mail|handle|product|brand|code"
+    r"|statistic|podcast|show)(?: \d+| [a-z])?|.* here",
     re.I,
 )
 
@@ -57,8 +87,43 @@ def read_direction(words: str, line: int) -> Pause | Clip | None:
     return Pause(seconds=seconds)
 
 
-def is_placeholder(words: str, stands_alone: bool) -> bool:
-    if _DIRECTION_WORD.search(words) and not re.search(r"\b(?:TODO|TBD|HERE)\b", words):
+def is_direction(words: str) -> bool:
+    return bool(_DIRECTION_WORD.search(words))
+
+
+def is_placeholder(words: str, in_sentence: bool) -> bool:
+    """Whether bracketed words stand for something that is still to be written."""
+    spaced = " ".join(words.replace("_", " ").split())
+    if _UNFILLED.search(spaced):
+        return True
+    if is_direction(spaced):
         return False
-    shouts = words.isupper() and len(words) > 2 and not stands_alone
-    return shouts or bool(_PLACEHOLDER_WORD.search(words.replace("_", " ")))
+    if _SLOT.fullmatch(spaced):
+        # "Closing topic" is a thing to fill in; "turns to guest" is not.
+        manners = [match[0].lower() for match in _MANNER.finditer(spaced)]
+        return all(manner.endswith(("ing", "ed", "ly")) for manner in manners)
+    is_manner = _MANNER.search(spaced) or _PART_OF_SHOW.search(spaced)
+    return words.isupper() and len(words) > 2 and in_sentence and not is_manner
+
+
+def is_stage_note(words: str) -> bool:
+    """Whether round-bracketed words between sentences tell how to speak, not what to say."""
+    if _PERSONAL.search(words) or len(words.split()) > 8:
+        return False
+    if is_direction(words):
+        return True
+    is_terse = words[0].islower() or len(words.split()) <= 3
+    return is_terse and bool(_MANNER.search(words)) and not _REMARK.search(words)
+
+
+def is_cue_line(line: str) -> bool:
+    """A whole line for the studio: "SFX: Door slams", "(Dana sits)", "*Music swells*"."""
+    bare = re.sub("[*_]", "", line).strip()
+    if _CUE_LINE.fullmatch(bare):
+        return True
+    if _PERSONAL.search(bare) or re.search(r"(?i)pause|beat|insert|\[|[?!]", bare):
+        return False
+    if re.fullmatch(r"\([^()]*[A-Za-z]{3}[^()]*\)", bare[:500]):
+        return not bare.endswith(".)") or is_stage_note(bare[1:-1])
+    is_starred = re.fullmatch(r"([*_]{1,3})[^*_.:]+\1", line)
+    return bool(is_starred) and is_direction(bare)

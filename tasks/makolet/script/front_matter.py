@@ -28,7 +28,9 @@ _KEYS = {
     "zone": "timezone",
 }
 _KNOWN_KEY = re.compile(
-    rf"^ *(?:{'|'.join(_KEYS).replace('_', '[ _-]')}|author|description|tags) *:", re.I | re.M
+    rf"^ *(?:{'|'.join(_KEYS).replace('_', '[ _-]')}|author|description|tags"
+    r"|episode|season|hosts|guests|speakers|cast|slug|draft|layout|duration) *:",
+    re.I | re.M,
 )
 _ZONE_NAME = re.compile(r"[ \[(]+([A-Za-z_]+(?:/[A-Za-z_-]+)+)[\])]?$")
 

@@ -9,26 +9,43 @@ from markdown_it import MarkdownIt
 from makolet.errors import InputError
 from makolet.records import Chapter, Cue, Finding, Turn
 from makolet.script.blocks import Block, unspoken
-from makolet.script.cleaning import settle_dashes
-from makolet.script.directions import ACTED, is_placeholder, read_direction
+from makolet.script.cleaning import EMOJI, settle_dashes
+from makolet.script.directions import (
+    ACTED,
+    is_direction,
+    is_placeholder,
+    is_stage_note,
+    read_direction,
+)
 
 MAX_PARAGRAPH_CHARS = 400_000
-_TAGS = "b|br|em|emphasis|i|lang|p|phoneme|prosody|s|say-as|span|speak|strong|sub|u"
+MAX_MARKED_WORDS = 500
+_TAGS = (
+    "a|b|blockquote|br|center|div|em|emphasis|font|h[1-6]|hr|i|lang|li|mark|ol|p|phoneme|prosody|s"
+    "|say-as|small|span|speak|strong|sub|sup|u|ul|voice"
+)
+_ACTED = ACTED.replace(" ", "[ ]")
 _ASIDE = re.compile(
     rf"""(?P<code>`[^`\n]{{1,500}}`)
     |<<(?P<marker>[A-Za-z_]+):(?P<value>[^<>\n]{{0,200}})>>
     |\[(?P<word>[^\[\]\n]{{1,80}})\]\((?P<ipa>/[^/()\n]{{0,80}}[ɐ-˿][^/()\n]{{0,80}}/
         |[^/():.\n]{{0,80}}[ɐ-˿χθðæŋ][^/():\n]{{0,80}})\)
-    |(?P<dropped>!\[[^\[\]]{{0,500}}\]\([^()\n]{{0,500}}\)|~~[^~]{{1,500}}~~)
+    |(?P<dropped>!\[[^\[\]]{{0,500}}\]\([^()\n]{{0,500}}\)|~~[^~]{{1,500}}~~
+        |【[^【】]{{1,80}}】|<break\ strength=[^<>]{{1,20}}>)
     |\[(?P<link>[^\[\]]{{1,500}})\]
         (?:\((?:[^()\s]|\([^()\s]*\)){{0,2000}}(?:\ "[^"\n]*")?\)|\[\d+\])
-    |(?<!\\)\[(?P<bracket>[^\[\]]{{1,500}})\]
+    |\\?\[(?P<twice>\[)?(?P<bracket>[^\[\]]{{1,500}}?)\\?\](?(twice)\])
     |<(?P<break>break\ time=[^<>/]{{1,20}})/?>
     |(?P<tag></?(?:{_TAGS})(?:\ [\w:-]+=[^<>]{{0,200}})?\ ?/?>)
-    |\((?P<round>{ACTED.replace(" ", "[ ]")}|(?:\w+\ )?(?:pause|beat)(?::?\ \d[\w. ]{{0,12}})?)\)
-    |(?<![\w*])\*(?P<starred>{ACTED.replace(" ", "[ ]")})\*(?![\w*])
-    |(?P<blank>\{{\{{[^{{}}\n]{{1,80}}\}}\}}|\{{[a-z][\w ]{{1,40}}\}}|(?-i:<[A-Z][A-Z_ ]{{3,40}}>))
-    |(?P<emoji>[\U0001f000-\U0001faff\u2600-\u27bf\u2b50]+)""",
+    |\((?P<round>(?:{_ACTED})(?:(?:,|,?\ and|,?\ then)\ (?:{_ACTED}))?
+        |(?:\w+\ )?(?:pause|beat)(?::?\ \d[\w. ]{{0,12}})?)\)
+    |(?<![\w*])\*(?P<starred>{_ACTED})\*(?![\w*])
+    |\((?P<aside>(?!insert\ )[^\W\d][^()\[\]<>`.!?]{{2,80}})\)
+    |(?P<blank>\{{\{{[^{{}}\n]{{1,80}}\}}\}}|\(insert\ [^()]{{1,80}}\)|(?<![\w*])_{{4,80}}(?![\w*])
+        |(?-i:\b(?:TODO|FIXME):|[$₪]X[X,]*\b|\bX{{1,3}}%))
+    |\{{(?P<curly>[a-z][\w ]{{1,40}})\}}
+    |<(?P<angled>[a-z][\w ]{{2,40}})>
+    |(?P<emoji>{EMOJI}+)""",
     re.X | re.I,
 )
 # HTML and entities stay off: "&amp;" typed in a script is text.
@@ -36,6 +53,8 @@ _MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape", "autol
 _MARKUP = re.compile(r"[*_`\\<]")
 # Stands where a cue or a change of speaker cuts the paragraph, so emphasis may span it.
 _CUT = "\ue000"
+# Stands where something is left unspoken, so that the stars around it still pair up.
+_GAP = "\ue001"
 
 
 @dataclass
@@ -45,17 +64,21 @@ class InlineReader:
     file: Path
     findings: list[Finding]
     speaker: str | None = None
+    _line: int = 0
+    _counted: int = 0
     _cuts: list[Cue | str] = field(default_factory=list)
     _sounds: dict[str, str | None] = field(default_factory=dict)
 
     def read(self, block: Block) -> list[Turn | Cue]:
-        if len(block.text) > MAX_PARAGRAPH_CHARS:
-            problem = f"a paragraph is over {MAX_PARAGRAPH_CHARS} characters. Break it up."
-            raise InputError(self.file, block.line, problem)
+        self._refuse_too_long(block)
         self._cuts, self._sounds = [], {}
+        self._line, self._counted = block.line, 0
         self.speaker = block.speaker or self.speaker
-        marked = _ASIDE.sub(lambda match: self._replace(match, block), block.text.replace(_CUT, ""))
-        text = plain_text(marked)
+        marked = _ASIDE.sub(self._replace, block.text.replace(_CUT, ""))
+        if len(self._sounds) > MAX_MARKED_WORDS:
+            problem = f"a paragraph marks the sound of over {MAX_MARKED_WORDS} words. Break it up."
+            raise InputError(self.file, block.line, problem)
+        text = plain_text(marked).replace(_GAP, " ")
         items: list[Turn | Cue] = []
         line = block.line
         for stretch, cut in zip(text.split(_CUT), [*self._cuts, None], strict=True):
@@ -66,6 +89,14 @@ class InlineReader:
             elif cut:
                 items.append(cut)
         return items
+
+    def heading(self, block: Block) -> str:
+        """A heading's words. Listeners see them, so a placeholder stops the run here too."""
+        self._refuse_too_long(block)
+        for match in _ASIDE.finditer(block.text):
+            self._refuse_placeholder(match, block.line)
+        text = _ASIDE.sub(lambda m: "" if m["tag"] else m["link"] or m["word"] or m[0], block.text)
+        return plain_text(text).strip()
 
     def _turn(self, stretch: str, line: int) -> list[Turn]:
         text = re.sub(" +", " ", settle_dashes(stretch))
@@ -78,8 +109,9 @@ class InlineReader:
             self.findings.append(unspoken(line, "punctuation", said))
         return []
 
-    def _replace(self, match: re.Match[str], block: Block) -> str:
-        line = block.line + block.text.count("\n", 0, match.start())
+    def _replace(self, match: re.Match[str]) -> str:
+        self._line += match.string.count("\n", self._counted, match.start())
+        line, self._counted = self._line, match.start()
         newlines = "\n" * match[0].count("\n")
         if match["code"]:
             self._sounds[match["code"].strip("` ")] = None
@@ -90,19 +122,42 @@ class InlineReader:
         if match["link"]:
             return match["link"]
         if match["tag"]:
-            return newlines or (" " if re.match(r"(?i)</?(br|p|s)\b", match[0]) else "")
+            return newlines or (" " if re.match(r"(?i)</?(br|p|s|div|li|h\d)\b", match[0]) else "")
         if match["starred"] and not _between_sentences(match):
             return match[0]
-        stands_alone = match[0] == block.text.strip("*_ ")
-        if match["blank"] or (match["bracket"] and is_placeholder(match["bracket"], stands_alone)):
-            problem = f"{match[0]} looks like an unfilled placeholder. Fill it in or remove it."
-            raise InputError(self.file, line, problem)
+        self._refuse_placeholder(match, line)
+        if match["angled"] and not is_direction(match["angled"]):
+            return match[0]
+        if match["aside"] and not (_opens_sentence(match) and is_stage_note(match["aside"])):
+            return f"({self._replace_within(match['aside'], line)})"
         if cut := self._cut(match, line):
             self._cuts.append(cut)
             return f"{_CUT}{newlines}"
         what = "emoji" if match["emoji"] else "markup" if match["dropped"] else "direction"
         self.findings.append(unspoken(line, what, match[0]))
-        return newlines or " "
+        return f"{_GAP}{newlines}"
+
+    def _replace_within(self, words: str, line: int) -> str:
+        """Emoji and placeholders inside round brackets that are spoken."""
+        counted, self._counted = self._counted, 0
+        replaced = _ASIDE.sub(self._replace, words)
+        self._line, self._counted = line, counted
+        return replaced
+
+    def _refuse_too_long(self, block: Block) -> None:
+        if len(block.text) > MAX_PARAGRAPH_CHARS:
+            problem = f"a paragraph is over {MAX_PARAGRAPH_CHARS} characters. Break it up."
+            raise InputError(self.file, block.line, problem)
+
+    def _refuse_placeholder(self, match: re.Match[str], line: int) -> None:
+        words = match["bracket"] or match["angled"]
+        if (
+            match["blank"]
+            or (match["curly"] and not is_direction(match["curly"]))
+            or (words and is_placeholder(words, bool(match["angled"]) or _in_sentence(match)))
+        ):
+            problem = f"{match[0]} looks like an unfilled placeholder. Fill it in or remove it."
+            raise InputError(self.file, line, problem)
 
     def _cut(self, match: re.Match[str], line: int) -> Cue | str | None:
         if match["marker"]:
@@ -121,6 +176,22 @@ def _between_sentences(match: re.Match[str]) -> bool:
     """A starred "laughs" inside a sentence is emphasis: "she just *laughs* at it"."""
     before = match.string[max(0, match.start() - 3) : match.start()].rstrip()
     return not before[-1:].isalnum()
+
+
+def _neighbours(match: re.Match[str]) -> tuple[str, str]:
+    before = match.string[max(0, match.start() - 6) : match.start()]
+    return before.rstrip("*_ \n"), match.string[match.end() : match.end() + 6].lstrip("*_ \n")
+
+
+def _opens_sentence(match: re.Match[str]) -> bool:
+    before, after = _neighbours(match)
+    return not before or (before[-1] in ".!?]>)" and not re.match(r"[a-z.,;:]", after))
+
+
+def _in_sentence(match: re.Match[str]) -> bool:
+    """Whether the sentence would have a hole without it."""
+    before, after = _neighbours(match)
+    return bool(re.search(r"[\w,:$₪]$", before) or re.match(r"[a-z,'!?]|\.(?!\.)", after))
 
 
 def plain_text(markdown: str) -> str:

@@ -9,12 +9,13 @@ from makolet.files import MAX_SCRIPT_BYTES, read_text
 from makolet.records import Chapter, Cue, Finding, Script, Turn
 from makolet.script.cleaning import clean
 from makolet.script.front_matter import episode_details, split_front_matter
-from makolet.script.inline import InlineReader, plain_text
+from makolet.script.inline import InlineReader
 from makolet.script.json_turns import is_json, read_json
 from makolet.script.prose import read_prose
 from makolet.script.timed import is_timed, read_timed
 
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+# A chatbot's answer, copied with the fence around it.
+_FENCED = re.compile(r"(\s*)```\w*( *\n(?:(?!```).*\n)+)```\s*")
 
 
 def read_script(file: Path, cast: Collection[str] = ()) -> Script:
@@ -26,6 +27,8 @@ def parse_script(text: str, file: Path, cast: Collection[str] = ()) -> Script:
     findings: list[Finding] = []
     if text.startswith("{\\rtf"):
         raise InputError(file, None, "is rich text (RTF). Save it as plain text.")
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1] + fenced[2]
     if is_json(text, file):
         fields, blocks = read_json(text, file, findings)
     else:
@@ -42,7 +45,7 @@ def parse_script(text: str, file: Path, cast: Collection[str] = ()) -> Script:
     for block in blocks:
         if block.kind == "speech":
             items += inline.read(block)
-        elif heading := plain_text(_LINK.sub(r"\1", block.text)).strip():
+        elif heading := inline.heading(block):
             title = heading if block.kind == "title" and not items else title
             items.append(Chapter(title=heading))
     if not any(isinstance(item, Turn) for item in items):

@@ -15,11 +15,12 @@ SEGMENT_CHARS = 240
 # Text with no full stops, such as a machine transcript, is cut at a clause or a word instead.
 MAX_SENTENCE_CHARS = 1000
 
-_SENTENCE_GAP = re.compile(r"(?<=[.!?])[\"')\]]{0,3} (?=[\"'(\[]{0,3}\w)")
+_SENTENCE_GAP = re.compile(r"(?<=[.!?])[\"')\]]{0,3} +(?=[\"'(\[]{0,3}\w)")
 _ABBREVIATED = re.compile(
     r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Jr|Gen|Col|Lt|Sgt|Rev|vs|approx|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"
     r"|[A-HJ-Z]|e\.g|i\.e)|^\d{1,3})\.$"
 )
+_BEFORE_NUMBER = re.compile(r"\b(?:No|Fig|Vol|Ep|Apt|pp?|Mar|Apr|Jun|Jul)\.$")
 
 
 def cut_segments(items: Sequence[Turn | Cue]) -> tuple[list[Segment], list[Cue]]:
@@ -57,7 +58,7 @@ def sentence_ends(text: str) -> Iterator[int]:
     """The offset after each sentence and its trailing space; the last is len(text)."""
     for gap in _SENTENCE_GAP.finditer(text):
         before, following = text[max(0, gap.start() - 8) : gap.start()], text[gap.end()]
-        is_number = before.endswith("No.") and following.isdigit()
+        is_number = following.isdigit() and _BEFORE_NUMBER.search(before)
         if not (following.islower() or is_number or _ABBREVIATED.search(before)):
             yield gap.end()
     yield len(text)

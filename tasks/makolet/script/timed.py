@@ -12,7 +12,9 @@ from makolet.script.labels import find_labels
 _START = re.compile(r"\s*(?:WEBVTT|\d+ ?\n[\d:,.]+ ?-->)", re.I)
 _TIMING = re.compile(r"[\d:,.]+ ?--> ?[\d:,.]+")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)? ([^<>]+)>", re.I)
-_STYLING = re.compile(r"</?(?:[bciuv]|lang|font|ruby|rt)(?:[. ][^<>]*)?>|<[\d:.]+>", re.I)
+_STYLING = re.compile(r"</?(?:[bciuv]|lang|font|ruby|rt)(?:[. ][^<>]*)?>|<[\d:.]+>|\{\\\w+\}", re.I)
+# Captioners open a change of speaker with one of these.
+_TURN_SIGN = re.compile(r"^(?:>>+ ?|(?:&gt;){2,} ?|- ?(?=[^\d-]))")
 
 
 def is_timed(text: str) -> bool:
@@ -20,18 +22,27 @@ def is_timed(text: str) -> bool:
 
 
 def read_timed(text: str, cast: Collection[str], findings: list[Finding]) -> list[Block]:
-    lines = _payload_lines(text, findings)
+    lines = {
+        number: _TURN_SIGN.sub("", _STYLING.sub(_unless_voice, line).strip())
+        for number, line in _payload_lines(text, findings).items()
+    }
     labels = {} if _VOICE.search(text) else find_labels(lines, cast, findings)
     cues = []
     for number, line in lines.items():
         label = labels.get(number)
+        if label and label.aside:
+            findings.append(unspoken(number, "direction", label.aside))
         parts = _VOICE.split(label.rest if label else line)
         speakers = [label.name if label else None, *parts[1::2]]
         for speaker, words in zip(speakers, parts[::2], strict=True):
-            said = html.unescape(_STYLING.sub("", words)).strip()
+            said = html.unescape(words).strip()
             if said or speaker:
                 cues.append(Block(number, said, speaker and html.unescape(speaker).strip()))
     return join_cues(cues)
+
+
+def _unless_voice(tag: re.Match[str]) -> str:
+    return tag[0] if _VOICE.match(tag[0]) else ""
 
 
 def _payload_lines(text: str, findings: list[Finding]) -> dict[int, str]:
