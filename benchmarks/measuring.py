@@ -1,9 +1,7 @@
 """Timing the real command."""
 
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import dataclass
 
@@ -16,20 +14,24 @@ class Run:
     output: str
 
 
+# A child's peak starts from its parent's size, so a small process starts it and reports.
+_STARTER = """
+import os, subprocess, sys
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
+print(usage.ru_maxrss, end="", file=sys.stderr)
+sys.exit(bool(status))
+"""
+
+
 def timed(*command: object, stdin: str | None = None) -> Run:
     began = time.perf_counter()
-    with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as log:
-        source.write((stdin or "").encode())
-        source.seek(0)
-        arguments = list(map(str, command))
-        process = subprocess.Popen(arguments, stdin=source, stdout=subprocess.PIPE, stderr=log)
-        output = process.stdout.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(f"{' '.join(arguments)} failed:\n{log.read().decode()}")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Run(time.perf_counter() - began, kilobytes / 1024, output)
+    arguments = [sys.executable, "-Sc", _STARTER, *map(str, command)]
+    done = subprocess.run(arguments, input=(stdin or "").encode(), capture_output=True)
+    seconds, log = time.perf_counter() - began, done.stderr.decode()
+    if done.returncode:
+        sys.exit(f"{' '.join(arguments[3:])} failed:\n{log}")
+    kilobytes = int(log.split()[-1]) / (1024 if sys.platform == "darwin" else 1)
+    return Run(seconds, kilobytes / 1024, done.stdout.decode())
 
 
 def makolet(*arguments: object, stdin: str | None = None) -> Run:

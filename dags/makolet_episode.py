@@ -47,7 +47,7 @@ def makolet_episode() -> None:
     def chunks(place: dict[str, str]) -> list[list[str]]:
         from makolet.stages.synthesis import pending_segments
 
-        ids = pending_segments(_open(place))
+        ids = [segment.id for segment in pending_segments(_open(place))]
         # Never none: mapping over nothing would skip the rest and leave the run green.
         return [ids[i : i + SEGMENTS_PER_TASK] for i in range(0, len(ids), SEGMENTS_PER_TASK)] or [
             []

@@ -1,7 +1,9 @@
 import json
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -66,3 +68,20 @@ class ToneEngine:
         return self.override(request) or tone(
             0.06 * len(request.spoken) / request.settings["speed"]
         )
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def handle_error(self, *_):
+        """Clients hang up on injected faults."""
+
+
+@contextmanager
+def serving(handler):
+    with Server(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

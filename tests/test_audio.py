@@ -10,6 +10,7 @@ import soundfile
 import makolet
 from helpers import tone, write
 from makolet.audio import ffmpeg
+from makolet.audio.loudness import speech_loudness
 from makolet.audio.sound import Sound
 from makolet.errors import DamagedError
 
@@ -100,6 +101,14 @@ def test_an_episode_too_short_to_measure_keeps_its_rate_and_length(tones):
     info = soundfile.info(result.audio)
     assert (info.samplerate, round(info.duration, 3)) == (44100, result.seconds)
     assert [finding.kind for finding in result.findings] == ["loudness"]
+
+
+@pytest.mark.parametrize("pitch", [80, 440, 5000])
+def test_our_meter_agrees_with_ffmpegs(pitch):
+    time = np.arange(72000) / 24000
+    samples = (0.2 * np.sin(2 * np.pi * pitch * time) * (time % 1 < 0.7)).astype(np.float32)
+    theirs = ffmpeg.measure(ffmpeg.from_pipe(24000, 1), [samples]).integrated
+    assert speech_loudness(samples, 24000) == pytest.approx(theirs, abs=0.2)
 
 
 def test_stored_audio_notices_any_damage():

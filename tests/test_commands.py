@@ -87,7 +87,8 @@ def test_help_loads_nothing_heavy():
         text=True,
     )
     assert "--json" in done.stdout
-    assert not any(name in done.stderr for name in ("onnxruntime", "numpy", "pydantic"))
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported and not imported & {"onnxruntime", "numpy", "pydantic"}
 
 
 def test_the_example_plans_cleanly():

@@ -244,7 +244,7 @@ def test_markup_characters_in_speech_stay_text():
 
 def test_inline_sounds_and_code():
     (segment,) = plan_of("Dana: The [blorp](ʃuk) holds `makolet` code.").segments
-    assert [(span.surface, span.ipa) for span in segment.spans] == [("blorp", "ʃuk")]
+    assert [(span.surface, span.ipa) for span in segment.spans] == [("blorp", "ʃˈuk")]
 
 
 def test_front_matter():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from makolet.errors import MakoletError
-from makolet.records import Details, Finding, Record, Script, Seconds, TaggedText
+from makolet.records import Details, Finding, Record, Script, Seconds, TaggedText, errors_in
 from makolet.script.blocks import Block
 from makolet.script.cleaning import clean
 from makolet.script.inline import InlineReader
@@ -123,7 +123,12 @@ def say(
             "storage": scratch,
             "audio": audio,
         }
-        result = _render(script, name, show.model_copy(update=bare), None)
+        try:
+            result = _render(script, name, show.model_copy(update=bare), None)
+        except NotDeliveredError:
+            (failed,) = status(show=show.model_copy(update=bare))
+            causes = "; ".join(error.message for error in errors_in(failed.findings))
+            raise MakoletError(f"The line failed its checks: {causes}.") from None
         objects.put(target.absolute(), Path(result.audio or ""))
     files = dict.fromkeys(("captions", "chapters", "transcript")) | {"audio": str(target)}
     return result.model_copy(update=files)
@@ -133,7 +138,7 @@ def tag(
     texts: Sequence[str], show: Show | None = None, use_lexicon: bool = True
 ) -> list[TaggedText]:
     """Pass 1."""
-    return Passes(show or load_show(), use_lexicon).tag(_many(texts))
+    return list(Passes(show or load_show(), use_lexicon).tag(_many(texts)))
 
 
 def convert(

@@ -49,10 +49,12 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise MakoletError(
-            f"This needs the {extra} extra ({error.name} is missing). In Makolet's folder, run: "
-            f'uv sync --inexact --extra {extra}, or: pip install ".[{extra}]"'
-        ) from None
+        problem = f"This needs the {extra} extra ({error.name} is missing)."
+        raise MakoletError(f"{problem} {install_advice(extra)}") from None
+
+
+def install_advice(extra: str) -> str:
+    return f'In Makolet\'s folder, run: uv sync --inexact --extra {extra}, or: pip install ".[{extra}]"'
 
 
 def describe_invalid(error: ValidationError) -> str:

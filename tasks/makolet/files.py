@@ -14,29 +14,29 @@ MAX_SCRIPT_BYTES = 2_000_000
 MAX_TABLE_BYTES = 20_000_000
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_text(path: Path, limit: int, verbatim: bool = False) -> str:
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, str(path), limit)
+            return read_stream(stream, str(path), limit, verbatim)
     except OSError as error:
         raise InputError(
             path, None, f"cannot be read ({error.strerror}). Check the path."
         ) from None
 
 
-def read_stream(stream: BinaryIO, name: str, limit: int) -> str:
-    """Decode UTF-8, with every kind of line ending made a newline."""
+def read_stream(stream: BinaryIO, name: str, limit: int, verbatim: bool = False) -> str:
+    """Decode UTF-8, with no BOM and every line ending made a newline, unless `verbatim`."""
     data = stream.read(limit + 1)
     if len(data) > limit:
         raise InputError(name, None, f"is over the limit of {limit / 1e6:g} MB. Split it up.")
     advice = "is not UTF-8 text. Save it as plain text or CSV with the UTF-8 encoding."
     try:
-        text = data.decode("utf-8-sig")
+        text = data.decode("utf-8" if verbatim else "utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(name, data.count(b"\n", 0, error.start) + 1, advice) from None
     if "\0" in text:
         raise InputError(name, text.count("\n", 0, text.index("\0")) + 1, advice)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text if verbatim else text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
@@ -57,7 +57,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def shipped(folder: str) -> Path:
-    """`voices` or `lexicons`: inside the package in a wheel, at the top in a checkout."""
+    """A top-level data folder: inside the package in a wheel, at the top in a checkout."""
     package = Path(__file__).parent
     in_wheel = package / "data" / folder
     return in_wheel if in_wheel.is_dir() else package.parents[1] / folder

@@ -12,7 +12,7 @@ Seconds = float
 Decibels = float
 Lufs = float
 Posture = Literal["conservative", "expansive", "off"]
-EngineName = Literal["kokoro"]
+EngineName = Literal["kokoro", "chatterbox", "azure", "google", "polly"]
 
 
 class Record(BaseModel):
@@ -146,6 +146,9 @@ class Request(Record):
     spoken: str
     """The words that a listener should hear, with numbers written out."""
     pause_before: Seconds = 0.0
+    billed_characters: int = 0
+    cost: float = 0.0
+    """An estimate, in dollars."""
     words: tuple[tuple[int, int, int, int], ...] = ()
     """Start and end of each word in the segment's text, then in `input`."""
 
@@ -192,6 +195,8 @@ class Piece(Record):
     start: int
     end: int
     loudness: Lufs | None
+    stop: str | None = None
+    """Why the generation ended, for engines that say."""
 
     @property
     def seconds(self) -> Seconds:

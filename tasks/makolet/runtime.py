@@ -1,9 +1,17 @@
 """onnxruntime, set up the same way for every model."""
 
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from makolet.errors import MakoletError
+
+Device = Literal["auto", "cpu", "gpu"]
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
 
+@cache
 def usable_cores() -> int:
     """Respects affinity and a container's CPU quota, which os.cpu_count does not."""
     from joblib import cpu_count
@@ -11,7 +19,7 @@ def usable_cores() -> int:
     return int(cpu_count())
 
 
-def open_session(model: Path, threads: int) -> Any:
+def open_session(model: Path | bytes, threads: int, device: Device = "cpu") -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -20,4 +28,35 @@ def open_session(model: Path, threads: int) -> Any:
     options.log_severity_level = 3
     # Input lengths always differ, and a memory plan kept for each one only grows.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    # Idle threads would otherwise spin, and slow the Python between calls.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    tries_gpu = device != "cpu" and _CUDA in onnxruntime.get_available_providers()
+    if tries_gpu:
+        onnxruntime.preload_dlls()
+    session = onnxruntime.InferenceSession(model, options, providers=[_CUDA] * tries_gpu + [_CPU])
+    # onnxruntime falls back to the CPU by itself when CUDA fails to start.
+    if device == "gpu" and not is_on_gpu(session):
+        cause = "CUDA did not start" if tries_gpu else "onnxruntime-gpu is not installed"
+        raise MakoletError(
+            f"The GPU was asked for, but {cause}. See docs/tagging.md, or use the CPU."
+        )
+    if device == "gpu":
+        session.disable_fallback()
+    return session
+
+
+def is_on_gpu(session: Any) -> bool:
+    return _CUDA in session.get_providers()
+
+
+def length_sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Indexes, grouped so that a padded batch holds at most `budget` and is little padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        is_full = (len(batch) + 1) * lengths[index] > budget
+        if batch and (is_full or lengths[index] > lengths[batch[0]] * 1.25 + 4):
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

@@ -29,6 +29,19 @@ def _beside_show(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
+def _without_credentials(url: str) -> str:
+    """The show's settings are stored with each episode."""
+    if "@" in url or "?" in url:
+        raise ValueError("keep credentials out of the URL; each SDK finds its own")
+    return url
+
+
+def _folder_or_name(value: str, info: ValidationInfo) -> str:
+    folder = _beside_show(Path(value), info)
+    return str(folder) if folder.is_dir() else value
+
+
+FolderOrName = Annotated[str, AfterValidator(_folder_or_name)]
 ShowPath = Annotated[Path, AfterValidator(_beside_show)]
 ShowPaths = Annotated[
     tuple[ShowPath, ...],
@@ -47,6 +60,7 @@ class Role(Settings):
 
     voice: str | None = None
     engine: Annotated[EngineName, AnyCase] | None = None
+    hebrew_voice: str | None = None
     speed: float = Field(1.0, ge=0.5, le=2.0)
 
 
@@ -62,10 +76,51 @@ class AudioSettings(Settings):
 
 class CheckSettings(Settings):
     attempts: int = Field(3, ge=1, le=10)
+    speech: bool = True
+
+
+class TaggerSettings(Settings):
+    model: FolderOrName | None = None
+    device: Annotated[Literal["auto", "cpu", "gpu"], AnyCase] = "auto"
+
+
+class ChatterboxSettings(Settings):
+    weights: FolderOrName = "ResembleAI/chatterbox"
+    server: (
+        Annotated[str, Field(pattern="^https?://."), AfterValidator(_without_credentials)] | None
+    ) = None
+    device: Annotated[Literal["auto", "cpu", "cuda", "mps"], AnyCase] = "auto"
+    cfg_weight: float = Field(0.0, ge=0, le=2)
+    english_cfg_weight: float | None = Field(None, ge=0, le=2)
+    exaggeration: float = Field(0.5, ge=0, le=2)
+    temperature: float = Field(0.8, gt=0, le=5)
+    padding: Seconds = Field(0.06, ge=0, le=1)
+    decoding: Annotated[Literal["exact", "packed"], AnyCase] = "exact"
+    fast: bool = True
+    batch_size: int = Field(16, ge=1, le=128)
 
 
 class KokoroSettings(Settings):
     workers: int | None = Field(None, ge=1, le=256)
+
+
+class CloudSettings(Settings):
+    niqqud: bool = False
+    """Off, because the services' voices are trained on ordinary, unpointed text."""
+    price: float | None = Field(None, ge=0)
+    requests_per_second: float | None = Field(None, gt=0)
+    concurrency: int | None = Field(None, ge=1, le=256)
+    timeout: Seconds = Field(30, gt=0, le=600)
+    region: str | None = None
+    endpoint: Annotated[str, AfterValidator(_without_credentials)] | None = None
+
+
+class AzureSettings(CloudSettings):
+    multilingual_voices: tuple[str, ...] = ()
+
+
+class PollySettings(CloudSettings):
+    model: Annotated[Literal["standard", "neural", "generative", "long-form"], AnyCase] = "neural"
 
 
 class Show(Settings):
@@ -73,6 +128,7 @@ class Show(Settings):
     engine: Annotated[EngineName, AnyCase] = "kokoro"
     posture: Annotated[Posture, AnyCase] = "conservative"
     date_order: Annotated[Literal["day-first", "month-first"], AnyCase] | None = None
+    spending_cap: float | None = Field(None, ge=0)
     lexicons: ShowPaths = ()
     intro: ShowPaths = ()
     outro: ShowPaths = ()
@@ -81,17 +137,19 @@ class Show(Settings):
     cast: dict[str, Annotated[Role, VoiceAlone]] = Field(default_factory=dict)
     audio: AudioSettings = AudioSettings()
     checks: CheckSettings = CheckSettings()
+    tagger: TaggerSettings = TaggerSettings()
     kokoro: KokoroSettings = KokoroSettings()
+    chatterbox: ChatterboxSettings = ChatterboxSettings()
+    azure: AzureSettings = AzureSettings()
+    google: CloudSettings = CloudSettings()
+    polly: PollySettings = PollySettings()
 
     @field_validator("storage")
     @classmethod
     def _storage_beside_show(cls, value: str, info: ValidationInfo) -> str:
-        if "://" not in value:
-            return str(_beside_show(Path(value), info))
-        if "@" in value or "?" in value:
-            # The show's settings are stored with each episode.
-            raise ValueError("keep credentials out of the URL; the store's SDK finds its own")
-        return value
+        return (
+            _without_credentials(value) if "://" in value else str(_beside_show(Path(value), info))
+        )
 
     @field_validator("cast")
     @classmethod

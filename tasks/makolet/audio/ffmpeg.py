@@ -13,7 +13,7 @@ from typing import IO, Any, cast
 import ffmpeg
 import numpy as np
 
-from makolet.audio.sound import Samples, to_samples
+from makolet.audio.sound import Samples
 from makolet.errors import MakoletError
 from makolet.records import Decibels, Lufs, Record
 
@@ -33,7 +33,7 @@ class FfmpegError(MakoletError):
 
 
 @cache
-def _program() -> str:
+def program() -> str:
     from imageio_ffmpeg import get_ffmpeg_exe
 
     return shutil.which("ffmpeg") or str(get_ffmpeg_exe())
@@ -59,7 +59,7 @@ def _running(
         place = arguments.index("-i") + 2
         arguments[place:place] = ["-f", "ffmetadata", "-i", f"file:{metadata}"]
         arguments[-1:-1] = ["-map_metadata", "1"]
-    command = [_program(), "-hide_banner", "-nostats", "-nostdin", "-y", *arguments]
+    command = [program(), "-hide_banner", "-nostats", "-nostdin", "-y", *arguments]
     with subprocess.Popen(command, stderr=log, **pipes) as process:
         try:
             yield process
@@ -107,12 +107,6 @@ def measure(stream: Any, blocks: Iterable[Samples] = (), true_peak: bool = False
         integrated=integrated if integrated > _GATE_LUFS else None,
         true_peak=float(values["Peak"]) if "Peak" in values else None,
     )
-
-
-def speech_loudness(samples: Samples, rate: int) -> Lufs | None:
-    # Repeated, so that even one short word fills the meter's window.
-    looped = np.resize(samples, max(len(samples), to_samples(1.0, rate)))
-    return measure(from_pipe(rate, 1), [looped]).integrated
 
 
 def is_stereo(path: Path) -> bool:

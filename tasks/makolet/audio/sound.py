@@ -10,7 +10,7 @@ import numpy as np
 import numpy.typing as npt
 import soundfile
 
-from makolet.errors import DamagedError
+from makolet.errors import DamagedError, SynthesisError
 from makolet.records import Decibels, Seconds
 
 Samples = npt.NDArray[np.float32]
@@ -23,6 +23,8 @@ class Sound:
     rate: int
     times: Sequence[Seconds] = ()
     """When each character of the request's input starts, and the last ends, if the engine knows."""
+    stop: str | None = None
+    """Why the generation ended, if the engine says."""
 
     def to_flac(self) -> bytes:
         pcm = np.clip(np.rint(self.samples * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1)
@@ -31,9 +33,20 @@ class Sound:
         buffer = io.BytesIO()
         with soundfile.SoundFile(buffer, "w", self.rate, 1, "PCM_16", format="FLAC") as flac:
             check = _checksum(whole, self.rate, times)
-            flac.comment = json.dumps({"format": 1, "check": check, "times": times})
+            flac.comment = json.dumps(
+                {"format": 1, "check": check, "times": times, "stop": self.stop}
+            )
             flac.write(whole)
         return buffer.getvalue()
+
+    @classmethod
+    def decode(cls, data: bytes, source: str) -> "Sound":
+        """An engine's reply, at whatever rate its header says."""
+        try:
+            samples, rate = soundfile.read(io.BytesIO(data), dtype="float32", always_2d=True)
+        except soundfile.SoundFileError:
+            raise SynthesisError(f"{source}'s answer was not audio") from None
+        return cls(samples.mean(axis=1), rate)
 
     @classmethod
     def from_flac(cls, data: bytes) -> "Sound":
@@ -46,7 +59,9 @@ class Sound:
                 raise ValueError("its checksum does not match")
         except (soundfile.SoundFileError, ValueError, KeyError, TypeError) as error:
             raise DamagedError(f"unreadable audio: {error}") from None
-        return cls(np.divide(whole, _FULL_SCALE, dtype=np.float32), rate, notes["times"])
+        return cls(
+            np.divide(whole, _FULL_SCALE, dtype=np.float32), rate, notes["times"], notes.get("stop")
+        )
 
 
 def _blocks(flac: soundfile.SoundFile) -> list[npt.NDArray[np.int16]]:

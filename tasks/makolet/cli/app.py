@@ -9,7 +9,24 @@ from typing import Annotated
 
 import typer
 
-from makolet.cli import accept, convert, plan, redo, render, say, status, tag
+from makolet.cli import (
+    accept,
+    compare,
+    convert,
+    corpus,
+    diacritize,
+    doctor,
+    lexicon,
+    plan,
+    redo,
+    render,
+    say,
+    serve,
+    setup,
+    status,
+    tag,
+    train,
+)
 from makolet.cli.output import StderrHandler, printable
 
 app = typer.Typer(
@@ -28,8 +45,16 @@ for command in (
     accept.accept,
     tag.tag,
     convert.convert,
+    diacritize.diacritize,
+    doctor.doctor,
+    setup.setup,
+    serve.serve,
+    compare.compare,
 ):
     app.command()(command)
+app.add_typer(lexicon.app, name="lexicon")
+app.add_typer(corpus.app, name="corpus")
+app.add_typer(train.app, name="train")
 
 
 def _print_version(asked: bool) -> None:

@@ -31,7 +31,12 @@ OutputOption = Annotated[
     ),
 ]
 EngineOption = Annotated[
-    str | None, typer.Option("--engine", metavar="NAME", help="kokoro. Default: the show's.")
+    str | None,
+    typer.Option(
+        "--engine",
+        metavar="NAME",
+        help="kokoro, chatterbox, azure, google or polly. Default: the show's.",
+    ),
 ]
 PostureOption = Annotated[
     str | None,
@@ -47,10 +52,11 @@ NoLexiconOption = Annotated[
 ]
 
 
-def read_input(file: Path | None) -> tuple[str, str]:
+def read_input(file: Path | None, verbatim: bool = False) -> tuple[str, str]:
     """The text, and the name to give it in messages."""
     from makolet.files import MAX_TABLE_BYTES, read_stream, read_text
 
     if file is None or str(file) == "-":
-        return read_stream(sys.stdin.buffer, "standard input", MAX_TABLE_BYTES), "standard input"
-    return read_text(file, MAX_TABLE_BYTES), str(file)
+        name = "standard input"
+        return read_stream(sys.stdin.buffer, name, MAX_TABLE_BYTES, verbatim), name
+    return read_text(file, MAX_TABLE_BYTES, verbatim), str(file)

@@ -22,10 +22,14 @@ def plan(
     settings = api.load_show(show, script=script, storage=output, engine=engine, posture=posture)
     planned = api.plan(script, settings)
     print_findings(planned.findings)
+    requests = {r.key: r for segment in planned.segments for r in segment.requests}.values()
+    billed, cost = sum(r.billed_characters for r in requests), sum(r.cost for r in requests)
     if as_json:
         document = {
             "episode": planned.details.id,
             **planned.details.model_dump(mode="json", exclude={"id"}),
+            "billed_characters": billed,
+            "estimated_cost": round(cost, 6),
             "segments": [_as_json(segment) for segment in planned.segments],
             **planned.model_dump(mode="json", include={"closing", "findings"}),
         }
@@ -40,6 +44,8 @@ def plan(
         ]
         lines += [f"> {request.input}" for request in segment.requests]
         print(printable("\n    ".join(line.rstrip() for line in lines)))
+    if billed:
+        print(f"{len(requests)} requests, {billed} billed characters, about ${cost:.4f}")
 
 
 def _as_json(segment: "Segment") -> dict[str, Any]:

@@ -1,31 +1,150 @@
-"""Pass 2 as a whole."""
+"""Pass 2 as a whole: the lexicon first, then the search, and null rather than a guess."""
 
+import re
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
-from makolet.lexicon.lookup import Lexicon
+from makolet.hebrew.diacritizer import diacritize
+from makolet.hebrew.entries import complete, joined, latin_words, read_pointed
+from makolet.hebrew.letters import WORD, unpoint
+from makolet.hebrew.search import Form, search
+from makolet.lexicon.lookup import Lexicon, Match
 from makolet.records import Span, TaggedText
 
+# A homophone's spelling may be a toss-up while its sound is sure, so each has its own bar.
+_LEAST_ODDS_HEBREW, _LEAST_CHANCE_RIGHT = -1.0, 0.25
+_ODDS_OF_LISTED = 4.0
+# The share of running text's words that the model points so that they sound right.
+_DIACRITIZER_CONFIDENCE = 0.9
+_POSSESSIVE = re.compile(r"(?i)['’]s$")
+_PLURAL = re.compile(r"(?i)(?<=\w{3})s$")
+_PREFIXES = {"ha": "הַ", "ba": "בַּ", "be": "בְּ", "la": "לַ", "le": "לְ", "ve": "וְ"}
 
-def convert_texts(texts: Sequence[TaggedText], lexicon: Lexicon) -> list[TaggedText]:
-    return [
-        text.model_copy(update={"spans": tuple(_convert(span, lexicon) for span in text.spans)})
-        for text in texts
-    ]
+
+class Answer(NamedTuple):
+    form: Form
+    source: str
+    suffix: str | None
 
 
-def _convert(span: Span, lexicon: Lexicon) -> Span:
-    match = lexicon.find(span.surface)
-    if match is None or match.entry.is_english:
+class Converter:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._known_word = cache(self._look_up_word)
+        self._searched: dict[str, Form] = {}
+        self._pointed: dict[str, str] = {}
+
+    def convert(self, texts: Sequence[TaggedText]) -> list[TaggedText]:
+        spans = {(span.surface, span.suffix) for text in texts for span in text.spans}
+        unlisted = sorted((pair for pair in spans if not self._lexicon.find(pair[0])), key=str)
+        hebrew = [surface for surface, _ in unlisted if WORD.search(surface)]
+        self._pointed = dict(zip(hebrew, diacritize(hebrew), strict=True))
+        stems = (stem for pair in unlisted for stem, _ in _stems(*pair))
+        words = dict.fromkeys(word for stem in stems for word in latin_words(stem))
+        self._searched = search(word for word in words if not self._known_word(word))
+        answer = cache(self._answer)
+        return [
+            text.model_copy(
+                update={
+                    "spans": tuple(
+                        _filled(s, answer(s.surface, s.suffix, _is_sure(s))) for s in text.spans
+                    )
+                }
+            )
+            for text in texts
+        ]
+
+    def _answer(self, surface: str, suffix: str | None, is_sure: bool) -> Answer | None:
+        if match := self._lexicon.find(surface):
+            # A place stays English only as far as tagging goes; once tagged, it has a form.
+            if match.entry.is_english and match.is_own:
+                return None
+            if not match.entry.is_english:
+                return Answer(complete(match.entry), _source(match), match.suffix)
+            self._searched |= search(latin_words(surface))
+        if WORD.search(surface):
+            return self._from_hebrew_letters(surface)
+        answers = []
+        for stem, ending in _stems(surface, suffix):
+            forms = [self._known_word(w) or self._searched.get(w) for w in latin_words(stem)]
+            if forms and all(forms):
+                answers.append(Answer(joined([form for form in forms if form]), "search", ending))
+        convincing = (
+            answer
+            for answer in answers
+            if answer.form.odds_hebrew + is_sure >= _LEAST_ODDS_HEBREW
+            and answer.form.chance_right >= _LEAST_CHANCE_RIGHT
+        )
+        return max(convincing, key=_merit, default=None)
+
+    def _from_hebrew_letters(self, surface: str) -> Answer | None:
+        if re.search(r"[^\W_]", WORD.sub("", surface)):
+            return None
+        # Without context the lexicon knows better than the model which word is meant.
+        if match := self._lexicon.find_spelling(surface):
+            return Answer(complete(match.entry), _source(match), None)
+        pointed = self._pointed.get(surface) or diacritize([surface])[0]
+        confidence = 1.0 if pointed == surface != unpoint(surface) else _DIACRITIZER_CONFIDENCE
+        return Answer(read_pointed(pointed, confidence), "diacritizer", None)
+
+    def _look_up_word(self, word: str) -> Form | None:
+        """A word of an unlisted phrase, or a listed word behind a prefix."""
+        for prefix in ("", *(prefix for prefix in _PREFIXES if word.startswith(prefix))):
+            stem = word[len(prefix) :].lstrip("'")
+            match = self._lexicon.find(stem) if len(stem) > 3 or not prefix else None
+            if (
+                match
+                and not match.entry.is_english
+                and not match.suffix
+                and (match.is_exact or len(stem) > 4)
+            ):
+                form = complete(match.entry)
+                letter = _PREFIXES.get(prefix, "")
+                return Form(
+                    unpoint(letter) + form.hebrew,
+                    letter + form.pointed,
+                    prefix + form.ipa,
+                    0.95,
+                    _ODDS_OF_LISTED,
+                )
+        return None
+
+
+def _is_sure(span: Span) -> bool:
+    """Pass 1 has read the context, which counts for something beside the word's own looks."""
+    return (span.score or 0) >= 0.9
+
+
+def _source(match: Match) -> str:
+    return "show" if match.is_own else "lexicon"
+
+
+def _stems(surface: str, suffix: str | None) -> list[tuple[str, str | None]]:
+    """The ways to take an English ending off; a final s may also be the word's own."""
+    if suffix and surface.endswith(suffix):
+        return [(surface.removesuffix(suffix), suffix)]
+    if ending := _POSSESSIVE.search(surface):
+        return [(surface[: ending.start()], ending[0])]
+    return [(surface, None), *([(surface[:-1], surface[-1])] if _PLURAL.search(surface) else [])]
+
+
+def _merit(answer: Answer) -> float:
+    return answer.form.confidence - (0.2 if answer.suffix else 0)
+
+
+def _filled(span: Span, answer: Answer | None) -> Span:
+    if answer is None:
         nothing = dict.fromkeys(("hebrew", "pointed", "ipa", "source"))
         return span.model_copy(update=nothing | {"confidence": 0.0})
-    return span.model_copy(
-        update={
-            "term": match.entry.term,
-            "suffix": match.suffix,
-            "hebrew": match.entry.hebrew,
-            "pointed": match.entry.pointed,
-            "ipa": match.entry.ipa,
-            "source": "show" if match.is_own else "lexicon",
-            "confidence": 1.0,
-        }
-    )
+    form = answer.form
+    found = {
+        "hebrew": form.hebrew,
+        "pointed": form.pointed,
+        "ipa": form.ipa,
+        "source": answer.source,
+    }
+    stem = span.surface.removesuffix(answer.suffix or "").lower()
+    term = span.term if span.term and answer.suffix == span.suffix else stem
+    known = {"term": term, "suffix": answer.suffix, "confidence": round(form.confidence, 3)}
+    return span.model_copy(update=found | known)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from makolet.errors import InputError
@@ -11,9 +11,11 @@ from makolet.files import shipped
 from makolet.lexicon.folding import fold, plain
 from makolet.lexicon.table import Entry, read_entries
 
+_LOANWORDS, _PLACES = "english.txt", "places.txt"
 _ENDINGS = re.compile(r"(?i)(?<=\w\w)(?:['’](?:s|d|ll|re|ed|ing)|s)$")
 _LONGER_ENDINGS = re.compile(r"(?i)(?:(?<=\w[sxzh])es|(?<=\w{4})(?:ed|ing|ish))$")
 _DETACHED_PREFIX = re.compile(r"(?i)\b(?:ha|ba|be|la|le|ve|mi)\s+")
+_HEBREW_QUOTES = str.maketrans("'\"", "׳״")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,10 @@ class Match:
     is_own: bool
     """From the show's lexicon rather than ours."""
     is_exact: bool
+
+    @property
+    def is_place(self) -> bool:
+        return not self.is_own and self.entry.file.name == _PLACES
 
 
 class Index:
@@ -42,6 +48,7 @@ class Index:
             # "Arnonah". The reverse would turn luach into Lua.
             if key.endswith(("a", "e")):
                 self.folded.setdefault(f"{key}h", entry)
+        self.by_spelling = {e.hebrew: e for e in reversed(self.entries) if e.hebrew}
         self.openings = {key[:end] for key in self.folded for end in range(1, len(key))}
 
     def find(self, text: str) -> tuple[Entry, bool] | None:
@@ -66,14 +73,24 @@ def _adds_a_sound(text: str, entry: Entry) -> bool:
 class Lexicon:
     """A show's tables, later ones first, over the shipped ones."""
 
-    def __init__(self, own_files: Sequence[Path] = (), use_shipped: bool = True) -> None:
+    def __init__(
+        self, own_files: Sequence[Path] = (), use_shipped: bool = True, keeps_places: bool = True
+    ) -> None:
         self.layers = [(_own_index(file), True) for file in reversed(own_files)]
-        self.layers.append((shipped_index() if use_shipped else _english_index(), False))
+        self.layers.append((shipped_index(use_shipped, keeps_places), False))
+        self.find = lru_cache(maxsize=100_000)(self._find)
+        self.starts_a_term = lru_cache(maxsize=100_000)(self._starts_a_term)
 
-    def starts_a_term(self, text: str) -> bool:
+    def find_spelling(self, hebrew: str) -> Match | None:
+        for index, is_own in self.layers:
+            if entry := index.by_spelling.get(hebrew.translate(_HEBREW_QUOTES)):
+                return Match(entry, None, is_own, True)
+        return None
+
+    def _starts_a_term(self, text: str) -> bool:
         return any(fold(text) in index.openings for index, _ in self.layers)
 
-    def find(self, surface: str) -> Match | None:
+    def _find(self, surface: str) -> Match | None:
         readings: list[tuple[str, str | None]] = [(surface, None)]
         for pattern in (_ENDINGS, _LONGER_ENDINGS):
             if ending := pattern.search(surface):
@@ -88,19 +105,13 @@ class Lexicon:
         return None
 
 
-def shipped_files() -> list[Path]:
-    return [shipped("lexicons") / "english.txt", *sorted(shipped("lexicons").glob("hebrew/*.csv"))]
-
-
 @cache
-def shipped_index() -> Index:
-    return Index(entry for file in shipped_files() for entry in read_entries(file))
-
-
-@cache
-def _english_index() -> Index:
-    """Which words stay English is policy, and holds even with the Hebrew tables off."""
-    return Index(read_entries(shipped_files()[0]))
+def shipped_index(with_hebrew: bool = True, with_places: bool = True) -> Index:
+    """Which loanwords stay English is policy, and holds even with the Hebrew tables off."""
+    folder = shipped("lexicons")
+    files = [folder / _LOANWORDS, *[folder / _PLACES] * with_places]
+    files += sorted(folder.glob("hebrew/*.csv")) * with_hebrew
+    return Index(entry for file in files for entry in read_entries(file))
 
 
 def _own_index(file: Path) -> Index:

@@ -29,6 +29,8 @@ class Entry:
     pointed: str | None = None
     ipa: str | None = None
     is_english: bool = False
+    kind: str = ""
+    """The kind name marks a brand or an institution, which is expected to have a capital."""
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -64,7 +66,7 @@ def read_entries(file: Path) -> list[Entry]:
         row = dict.fromkeys(COLUMNS, "") | dict(zip(names, values, strict=False))
         is_remark = not any(values) or values[0].startswith("#") or row["term"].lower() == "term"
         if not is_remark:
-            entries.append(_entry(row, file, line))
+            entries.append(entry_from(row, file, line))
     return entries
 
 
@@ -94,7 +96,7 @@ def parse_table(text: str, file: Path) -> Table:
     return table
 
 
-def _entry(row: dict[str, str], file: Path, line: int) -> Entry:
+def entry_from(row: dict[str, str], file: Path, line: int) -> Entry:
     term, flag = row["term"], row["english"].lower()
     variants = tuple(part.strip() for part in re.split("[|,;]", row["variants"]) if part.strip())
     problem = None
@@ -110,12 +112,12 @@ def _entry(row: dict[str, str], file: Path, line: int) -> Entry:
         row[n] for n in ("hebrew", "pointed") if row[n] and not HEBREW_LETTER.search(row[n])
     ]:
         problem = f'"{bad[0]}" is not in Hebrew letters. Check the columns, and save as CSV UTF-8.'
-    elif not row["ipa"]:
-        problem = f'"{term}" has no sound. Fill in ipa, or put yes under english.'
     if problem:
         raise InputError(file, line, problem)
     forms = [row[name] or None for name in ("hebrew", "pointed", "ipa")]
-    return Entry(term, file, line, variants, forms[0], forms[1], forms[2])
+    return Entry(
+        term, file, line, variants, forms[0], forms[1], forms[2], kind=row.get("kind", "").lower()
+    )
 
 
 def _english_list(text: str, file: Path) -> Iterator[Entry]:

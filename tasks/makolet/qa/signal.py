@@ -10,6 +10,7 @@ from makolet.audio.trimming import FRAME_SECONDS, voiced_frames
 from makolet.records import Finding, Request
 
 _SILENT_PEAK_DBFS = -45.0
+_ABNORMAL_STOPS = ("repetition", "limit", "invalid token")
 _DEAD_AIR_SECONDS = 2.5
 # Speech that touches full scale for an instant is not clipped; a flat top is.
 _FLAT_TOP_SAMPLES = 3
@@ -30,6 +31,8 @@ def check_sound(sound: Sound, request: Request) -> list[Finding]:
 
 
 def _faults(sound: Sound, request: Request) -> Iterator[tuple[str, str]]:
+    if sound.stop in _ABNORMAL_STOPS:
+        yield "stop", f"the generation ended abnormally ({sound.stop})"
     peak = float(frame_levels(sound, FRAME_SECONDS).max(initial=-120))
     if peak < _SILENT_PEAK_DBFS:
         yield "silence", "the take is silent"

@@ -17,6 +17,19 @@ from makolet.script.timed import is_timed, read_timed
 # A chatbot's answer, copied with the fence around it.
 _FENCED = re.compile(r"(\s*)```\w*( *\n(?:(?!```).*\n)+)```\s*")
 
+_SUFFIXES = (".txt", ".md", ".markdown", ".json", ".jsonl", ".vtt", ".srt")
+
+
+def scripts_in(folder: Path) -> list[Path]:
+    """At any depth. Hidden files and a word processor's lock files are not scripts."""
+    return sorted(
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() in _SUFFIXES
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+        and file.is_file()
+    )
+
 
 def read_script(file: Path, cast: Collection[str] = ()) -> Script:
     """Each line becomes speech, a cue or a finding. `cast` settles doubtful labels."""

@@ -68,6 +68,14 @@ def cast_voices(
             for speaker in speakers
             if engine_of(speaker, show) == name
         }
+        files = show.voices.iterdir() if show.voices.is_dir() else ()
+        own = {
+            f.stem.casefold(): f.stem for f in files if f.suffix.lower() in engine.voice_suffixes
+        }
+        for speaker, role in roles.items():
+            roles[speaker] = role.model_copy(
+                update={"voice": role.voice or own.get(speaker.casefold())}
+            )
         remembered = store.cast(name)
         seniority = {member.speaker.casefold(): member for member in remembered}
         uses = Counter(member.voice for member in remembered)

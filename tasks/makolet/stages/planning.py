@@ -80,6 +80,7 @@ def plan_segments(
     engines = {name: load_engine(name, show) for name in names}
     casting = cast_voices(speakers, show, engines, Store(show.storage), findings)
     planned = []
+    caveats: dict[str, None] = {}
     for segment in Passes(show).annotate(segments):
         engine = engines[engine_of(segment.speaker, show)]
         try:
@@ -88,6 +89,9 @@ def plan_segments(
             raise InputError(file, segment.line, str(error)) from None
         planned.append(segment.model_copy(update={"requests": tuple(requests)}))
         findings += _doubts(segment, show)
+        for span in (span for span in segment.spans if span.ipa):
+            caveats |= dict.fromkeys(engine.caveats(span, casting.roles[segment.speaker]))
+    findings += [Finding(severity="warning", kind="engine", message=caveat) for caveat in caveats]
     return planned, casting
 
 
@@ -100,6 +104,15 @@ def _doubts(segment: Segment, show: Show) -> Iterator[Finding]:
         for span in segment.spans
         if not span.ipa
     ]
+    doubts += [
+        ("guessed", f'"{span.surface}" is in no lexicon; it is said as {span.ipa}')
+        for span in segment.spans
+        if span.source == "search"
+    ]
+    doubts += [
+        ("near-miss", f'"{span.surface}" may be Hebrew, but stays English')
+        for span in segment.near_misses
+    ]
     if not show.date_order:
         doubts += [
             (
@@ -110,7 +123,11 @@ def _doubts(segment: Segment, show: Show) -> Iterator[Finding]:
         ]
     for kind, message in doubts:
         yield Finding(
-            severity="warning", kind=kind, message=message, line=segment.line, segment=segment.id
+            severity="note" if kind in ("guessed", "near-miss") else "warning",
+            kind=kind,
+            message=message,
+            line=segment.line,
+            segment=segment.id,
         )
 
 

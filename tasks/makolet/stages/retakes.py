@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from makolet.engines import load_engine
 from makolet.errors import MakoletError
 from makolet.records import Segment
 from makolet.store import objects
@@ -37,6 +38,13 @@ def request_retakes(episode: Episode, names: Sequence[str], failed: bool = False
     segments = {segment.id: segment for segment in (find_segment(plan, name) for name in names)}
     if failed:
         segments |= {segment.id: segment for segment in plan.segments if takes.has_failed(segment)}
+    for segment in segments.values():
+        request = segment.requests[0]
+        if takes.selected(segment) and not load_engine(request.engine, plan.show).can_vary(request):
+            raise MakoletError(
+                f"{request.engine} would say {segment.id} exactly the same again. Correct the word with "
+                "makolet lexicon add, or edit the line, and render."
+            )
     _warn_if_stale(plan)
     for segment in segments.values():
         takes.request_retake(segment)

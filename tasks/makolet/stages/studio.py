@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
-from makolet.audio.ffmpeg import speech_loudness
+from makolet.audio.loudness import speech_loudness
 from makolet.audio.sound import Sound
 from makolet.audio.trimming import speech_bounds
 from makolet.engines import load_engine
@@ -13,54 +13,67 @@ from makolet.engines.protocol import Session
 from makolet.errors import SynthesisError
 from makolet.qa.signal import check_sound
 from makolet.records import EngineName, Finding, Piece, Request, Seconds, Segment, Take, WordTime
+from makolet.runtime import usable_cores
 from makolet.show import Show
+from makolet.stages.budget import Budget
 from makolet.store.store import Store
 
 
 class Studio:
     """Makes takes with one engine, which is opened only if the cache lacks some audio."""
 
-    def __init__(self, name: EngineName, show: Show, store: Store, stack: ExitStack) -> None:
+    def __init__(
+        self, name: EngineName, show: Show, store: Store, budget: Budget, stack: ExitStack
+    ) -> None:
         self._engine = load_engine(name, show)
-        self._store = store
-        self._stack = stack
-        self._pending: list[Request] = []
+        self._store, self._budget, self._stack = store, budget, stack
+        self._checks_speech = show.checks.speech
+        self.missing: list[Request] = []
         self._session: Session | None = None
         self._guard = threading.Lock()
         self._key_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._fresh: set[str] = set()
 
-    def prepare(self, jobs: Sequence[tuple[Segment, int]]) -> int:
+    def expect(self, segment: Segment, number: int) -> None:
+        requests = (self._varied(request, number) for request in segment.requests)
+        self.missing += [request for request in requests if not self._store.has_audio(request.key)]
+
+    def start(self) -> int:
         """Returns how many takes to make at once."""
-        self._pending = [r for segment, number in jobs for r in self._requests(segment, number)]
-        if all(self._store.has_audio(r.key) for r in self._pending):
-            return 1
-        return self._open().concurrency
+        return self._open().concurrency if self.missing else usable_cores()
+
+    def stop(self) -> None:
+        if self._session:
+            self._session.stop()
 
     def made_afresh(self, take: Take) -> bool:
         return any(piece.request.key in self._fresh for piece in take.pieces)
 
-    def make_take(self, segment: Segment, number: int) -> Take:
+    def make_take(self, segment: Segment, number: int, first: int) -> Take:
+        """Takes from `first` on have failed, but their good pieces are not asked for again."""
         pieces: list[Piece] = []
         words: list[WordTime] = []
         findings: list[Finding] = []
         elapsed = 0.0
         try:
-            for request in self._requests(segment, number):
+            for planned in segment.requests:
+                request = self._good_before(planned, range(first, number)) or self._varied(
+                    planned, number
+                )
                 sound, sha256 = self._audio(request)
                 start, end = speech_bounds(sound)
-                loudness = speech_loudness(sound.samples[start:end], sound.rate)
                 piece = Piece(
                     request=request,
                     sha256=sha256,
                     sample_rate=sound.rate,
                     start=start,
                     end=end,
-                    loudness=loudness,
+                    stop=sound.stop,
+                    loudness=speech_loudness(sound.samples[start:end], sound.rate),
                 )
                 pieces.append(piece)
                 words += _word_times(piece, sound, elapsed + request.pause_before)
-                findings += check_sound(sound, request)
+                findings += self._check(sound, request)
                 elapsed += request.pause_before + piece.seconds
         except SynthesisError as error:
             pieces, words = [], []
@@ -69,13 +82,25 @@ class Studio:
         placed = tuple(finding.model_copy(update=place) for finding in findings)
         return Take(number=number, pieces=tuple(pieces), words=tuple(words), findings=placed)
 
-    def _requests(self, segment: Segment, number: int) -> list[Request]:
-        return [self._engine.vary(r, number) if number else r for r in segment.requests]
+    def _check(self, sound: Sound, request: Request) -> list[Finding]:
+        return check_sound(sound, request) if self._checks_speech else []
 
-    def _open(self) -> Session:
+    def _varied(self, request: Request, number: int) -> Request:
+        return self._engine.vary(request, number) if number else request
+
+    def _good_before(self, planned: Request, numbers: Sequence[int]) -> Request | None:
+        for request in (self._varied(planned, number) for number in numbers):
+            if (stored := self._store.load_audio(request.key)) and not self._check(
+                stored[0], request
+            ):
+                return request
+        return None
+
+    def _open(self, request: Request | None = None) -> Session:
         with self._guard:
             if self._session is None:
-                self._session = self._stack.enter_context(self._engine.open(self._pending))
+                pending = self.missing or [*filter(None, [request])]
+                self._session = self._stack.enter_context(self._engine.open(pending))
             return self._session
 
     def _audio(self, request: Request) -> tuple[Sound, str]:
@@ -85,7 +110,8 @@ class Studio:
         with key_lock:
             if stored := self._store.load_audio(request.key):
                 return stored
-            sound = self._open().synthesize(request)
+            self._budget.charge(request)
+            sound = self._open(request).synthesize(request)
             if not len(sound.samples):
                 raise SynthesisError("the engine returned no audio")
             self._fresh.add(request.key)

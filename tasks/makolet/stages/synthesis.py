@@ -1,15 +1,17 @@
 """Making the takes that are missing, and retrying those that fail."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
 from makolet.records import EngineName, Segment, Take
+from makolet.stages.budget import Budget
 from makolet.stages.retakes import redo_command
 from makolet.stages.studio import Studio
 from makolet.store.store import Episode
+from makolet.store.takes import Takes
 
 Progress = Callable[[int, int], None]
 """Called with the characters of text done so far, and their total."""
@@ -22,43 +24,44 @@ class Outcome:
     """Why each segment has no take that passed."""
 
 
-def pending_segments(episode: Episode) -> list[str]:
+def pending_segments(episode: Episode) -> list[Segment]:
     takes = episode.takes()
-    return [s.id for s in episode.plan().segments if takes.next_number(s) is not None]
+    return [
+        segment for segment in episode.plan().segments if takes.next_number(segment) is not None
+    ]
 
 
 def synthesize(
-    episode: Episode, only: Collection[str] | None = None, progress: Progress | None = None
+    episode: Episode,
+    only: Collection[str] | None = None,
+    progress: Progress | None = None,
+    budget: Budget | None = None,
 ) -> Outcome:
     """Try every segment that needs a take; one that fails does not stop the others."""
     plan, takes, outcome = episode.plan(), episode.takes(), Outcome()
-    work: dict[EngineName, list[tuple[Segment, int]]] = defaultdict(list)
-    for segment in plan.segments:
-        if (only is None or segment.id in only) and (
-            number := takes.next_number(segment)
-        ) is not None:
-            work[segment.requests[0].engine].append((segment, number))
-    done, total = 0, sum(len(segment.text) for jobs in work.values() for segment, _ in jobs)
-    if progress and total:
-        progress(0, total)
-
-    def record(studio: Studio, segment: Segment) -> tuple[Segment, Take]:
-        for _ in range(plan.show.checks.attempts):
-            take = studio.make_take(segment, takes.next_number(segment) or 0)
-            takes.add(segment, take)
-            if takes.selected(segment):
-                break
-        return segment, take
-
-    for name, jobs in work.items():
-        with ExitStack() as stack:
-            studio = Studio(name, plan.show, episode.store, stack)
-            pool = ThreadPoolExecutor(studio.prepare(jobs))
-            stack.callback(pool.shutdown, cancel_futures=True)
-            # Longest first, so that no core idles at the end while another starts a long one.
-            ordered = sorted((segment for segment, _ in jobs), key=lambda s: -len(s.text))
-            for future in as_completed([pool.submit(record, studio, s) for s in ordered]):
-                segment, take = future.result()
+    budget = budget or Budget(plan.show.spending_cap)
+    with ExitStack() as stack:
+        studios: dict[EngineName, Studio] = {}
+        work: dict[EngineName, list[Segment]] = defaultdict(list)
+        for segment in plan.segments:
+            if (only is None or segment.id in only) and (
+                number := takes.next_number(segment)
+            ) is not None:
+                name = segment.requests[0].engine
+                if name not in studios:
+                    studios[name] = Studio(name, plan.show, episode.store, budget, stack)
+                studios[name].expect(segment, number)
+                work[name].append(segment)
+        budget.require(request for studio in studios.values() for request in studio.missing)
+        # All are opened first, so that one engine's missing key stops the run before another spends.
+        workers = {name: studio.start() for name, studio in studios.items()}
+        done, total = (
+            0,
+            sum(len(segment.text) for segments in work.values() for segment in segments),
+        )
+        for name, studio in studios.items():
+            made = _record(studio, takes, work[name], workers[name], plan.show.checks.attempts)
+            for segment, take in stack.enter_context(closing(made)):
                 if not takes.selected(segment):
                     outcome.failed[segment.id] = "; ".join(f.message for f in take.findings)
                 elif studio.made_afresh(take):
@@ -67,6 +70,31 @@ def synthesize(
                 if progress:
                     progress(done, total)
     return outcome
+
+
+def _record(
+    studio: Studio, takes: Takes, segments: Sequence[Segment], workers: int, attempts: int
+) -> Generator[tuple[Segment, Take], None, None]:
+    def record(segment: Segment) -> tuple[Segment, Take]:
+        for _ in range(attempts):
+            take = studio.make_take(
+                segment, takes.next_number(segment) or 0, takes.first_wanted(segment)
+            )
+            takes.add(segment, take)
+            if takes.selected(segment):
+                break
+        return segment, take
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        # Longest first, so that no core idles at the end while another starts a long one.
+        ordered = sorted(segments, key=lambda segment: -len(segment.text))
+        for future in as_completed([pool.submit(record, segment) for segment in ordered]):
+            yield future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        studio.stop()
+        pool.shutdown()
 
 
 def describe_failures(episode: Episode, outcome: Outcome) -> str:

@@ -76,6 +76,18 @@ class Takes:
             number += 1
         return number
 
+    def first_wanted(self, segment: Segment) -> int:
+        """The first take since the last redo that the wanted take belongs to."""
+        wanted = self.decision(segment).number
+        decisions = (
+            objects.load(self._file(segment, "decision", n), Decision)
+            for n in self._listed(segment, "decision")
+        )
+        return max(
+            (d.number for d in decisions if d and d.action == "retake" and d.number <= wanted),
+            default=0,
+        )
+
     def has_failed(self, segment: Segment) -> bool:
         """Whether takes were made since the last decision, and none of them passed."""
         first = self.decision(segment).number

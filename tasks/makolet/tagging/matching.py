@@ -5,57 +5,68 @@ from dataclasses import dataclass
 
 from makolet.lexicon.lookup import Lexicon, Match
 from makolet.lexicon.table import MAX_TERM_WORDS
-from makolet.tagging.english import is_english
+from makolet.tagging.english import is_beyond_doubt, is_english
 from makolet.tagging.words import Token, are_joined
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    words: Sequence[Token]
+    places: Sequence[int]
+    words: Sequence[str]
     match: Match
 
     @property
-    def start(self) -> int:
-        return self.words[0].start
-
-    @property
-    def end(self) -> int:
-        return self.words[-1].end
+    def is_the_shows_word(self) -> bool:
+        return self.match.is_own and self.match.is_exact
 
     @property
     def needs_context(self) -> bool:
         """The lexicon alone never tags what could be English, unless the show listed just that."""
-        if self.match.is_own and self.match.is_exact:
+        if self.is_the_shows_word:
             return False
-        return all(is_english(word.text) for word in self.words)
+        stem = " ".join(self.words).removesuffix(self.match.suffix or "")
+        is_slight = len(stem) < 5 and stem.lower() not in map(str.lower, self.match.entry.spellings)
+        return is_slight or is_english(stem) or all(map(is_english, self.words))
+
+    @property
+    def stands_alone(self) -> bool:
+        """The encoder may not make it part of a longer span."""
+        return self.match.is_own or self.match.is_place
+
+    @property
+    def wants_a_look(self) -> bool:
+        if self.match.entry.is_english or self.is_the_shows_word:
+            return False
+        return not all(map(is_beyond_doubt, self.words))
 
 
 def find_terms(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> Iterator[Hit]:
-    words = [token for token in tokens if token.is_word]
+    places = [place for place, token in enumerate(tokens) if token.is_word]
     index = 0
-    while index < len(words):
-        run = words[index : index + 1]
-        for following in words[index + 1 : index + MAX_TERM_WORDS]:
-            if not lexicon.starts_a_term(text[run[0].start : run[-1].end]):
-                break
-            if not are_joined(text, run[-1], following):
-                break
-            run.append(following)
-        hit = _longest(text, run, lexicon)
+    while index < len(places):
+        run = [places[index]]
+        while (
+            index + len(run) < len(places)
+            and len(run) < MAX_TERM_WORDS
+            and lexicon.starts_a_term(text[tokens[run[0]].start : tokens[run[-1]].end])
+            and are_joined(text, tokens[run[-1]], tokens[places[index + len(run)]])
+        ):
+            run.append(places[index + len(run)])
+        hit = _longest(text, tokens, run, lexicon)
         if hit:
             yield hit
-        index += len(hit.words) if hit else 1
+        index += len(hit.places) if hit else 1
 
 
-def _longest(text: str, run: list[Token], lexicon: Lexicon) -> Hit | None:
+def _longest(text: str, tokens: Sequence[Token], run: list[int], lexicon: Lexicon) -> Hit | None:
     for count in range(len(run), 0, -1):
-        words = run[:count]
-        match = lexicon.find(text[words[0].start : words[-1].end])
-        if match and (match.is_own or count == 1 or not _holds_own_english(words, lexicon)):
-            return Hit(words, match)
+        if match := lexicon.find(text[tokens[run[0]].start : tokens[run[count - 1]].end]):
+            words = [tokens[place].text for place in run[:count]]
+            if match.is_own or count == 1 or not _holds_own_english(words, lexicon):
+                return Hit(run[:count], words, match)
     return None
 
 
-def _holds_own_english(words: list[Token], lexicon: Lexicon) -> bool:
-    matches = (lexicon.find(word.text) for word in words)
+def _holds_own_english(words: list[str], lexicon: Lexicon) -> bool:
+    matches = map(lexicon.find, words)
     return any(match and match.is_own and match.entry.is_english for match in matches)

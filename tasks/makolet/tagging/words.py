@@ -1,38 +1,40 @@
 """The words of a text, and which of them may be tagged."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from makolet.addresses import EMAIL, URL
 
-_CHAR = r"(?:[^\W_][\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u00ad]*)"
-_UNTAGGABLE = (
+_CHAR = r"[0-9A-Za-zÀ-ÖØ-öø-ɏʻʾʿḀ-ỿ\u0300-\u036f\u00ad]"
+_CODE = (
     rf"`[^`\n]{{1,500}}`|(?<![\w.+-])(?:{EMAIL}|{URL})|(?<!\w)(?:[@#]|--|~?\.{{0,2}}/)[^\W\d][\w/-]*"
+    r"|(?<![\w-])\w[\w-]{0,80}(?:\.[a-z][a-z0-9]{1,4}){1,3}\b"
     r"|(?<!\w)[^\W_]{1,80}(?:(?:_+|\\|::|=|\.(?=[a-z]))[^\W_]{1,80})+|(?<!\w)\w{1,80}\(\)"
 )
 _TOKEN = re.compile(
-    rf"(?P<untaggable>{_UNTAGGABLE})"
-    rf"|(?P<word>(?:[א-ת][\u0591-\u05c7]*(?:[\"״](?=[א-ת])|['׳])?)+|{_CHAR}+(?:['’‘ʼ`]{_CHAR}+)*)"
+    # Most words are plain ones before a space, and need not be tried as addresses.
+    rf"(?P<plain>[A-Za-z]+(?=[,?!]? ))|(?P<code>{_CODE})"
+    rf"|(?P<word>(?>{_CHAR}+(?:['’‘ʼ`]{_CHAR}+)*)(?![^\W_א-ת]))|[^\W_]+"
     r"|[^\s\u200b-\u200f\u202a-\u202e\u2066-\u2069]"
 )
-_PHRASE_GAP = re.compile(r"[^\S\n]{1,3}|[-\u2010\u2011־]")
+_PHRASE_GAP = re.compile(r"[^\S\n]{1,3}|[-\u2010\u2011]")
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
-    """A word, a mark, or a whole address or piece of code."""
+class Token(NamedTuple):
+    """A word in Latin letters, a whole address or piece of code, or anything else."""
 
     text: str
     start: int
     end: int
-    is_word: bool
+    kind: str | None
+
+    @property
+    def is_word(self) -> bool:
+        return self.kind in ("plain", "word")
 
 
 def tokenize(text: str) -> list[Token]:
-    return [
-        Token(match[0], match.start(), match.end(), match.lastgroup == "word")
-        for match in _TOKEN.finditer(text)
-    ]
+    return [Token(match[0], *match.span(), match.lastgroup) for match in _TOKEN.finditer(text)]
 
 
 def are_joined(text: str, left: Token, right: Token) -> bool:

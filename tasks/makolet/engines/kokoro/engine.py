@@ -8,7 +8,7 @@ from makolet.audio.sound import Sound
 from makolet.engines.kokoro.model import MODEL, Model
 from makolet.engines.kokoro.phonemes import join, phonemize
 from makolet.engines.kokoro.voices import SHAPE, Voices, distinct_voices
-from makolet.engines.protocol import Session
+from makolet.engines.protocol import Session, with_new_pace
 from makolet.engines.splitting import split_to_fit
 from makolet.errors import MakoletError
 from makolet.hashing import digest
@@ -19,10 +19,11 @@ from makolet.spoken.words import as_text, spoken_words
 
 # The model takes 510, but memory grows with the length, and long inputs are rushed.
 MAX_SYMBOLS = 300
-_PACE_STEP = 0.025
 
 
 class Kokoro:
+    voice_suffixes: Sequence[str] = (".bin",)
+
     def __init__(self, show: Show) -> None:
         self._show = show
         self._voices = Voices(show.voices)
@@ -62,12 +63,19 @@ class Kokoro:
             )
         return requests
 
+    def caveats(self, span: Span, role: Role) -> list[str]:
+        return []
+
+    def can_vary(self, request: Request) -> bool:
+        return True
+
     def vary(self, request: Request, number: int) -> Request:
-        # Kokoro has no randomness, so takes step around the planned pace: slower, faster, ...
-        steps = (number - 1) // 2 % 3 + 1 + (number - 1) // 6 % 10 / 10
-        change = _PACE_STEP * steps * (-1 if number % 2 else 1)
-        speed = round(float(request.settings["speed"]) * (1 + change), 4)
-        return request.model_copy(update={"settings": {"speed": speed}, "seed": number})
+        return with_new_pace(request, number)
+
+    def check(self) -> None:
+        for role in self._show.cast.values():
+            if role.voice and (role.engine or self._show.engine) == "kokoro":
+                self._voices.fingerprint(role.voice)
 
     @contextmanager
     def open(self, pending: Sequence[Request]) -> Iterator[Session]:

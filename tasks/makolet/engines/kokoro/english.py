@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from makolet.dictionary import english_dictionary
 from makolet.engines.kokoro import espeak, heteronyms
 from makolet.errors import UnspeakableError
+from makolet.spoken.endings import ending_after
 from makolet.spoken.words import Word
 
 VOWELS = "AIOQWYaeiouæɑɒɔəɛɜɪʊʌᵻɐᵊ"
@@ -28,7 +29,6 @@ _OWN = {"agorot": "ɑɡɔɹˈOt", "agora": "ɑɡɔɹˈɑ", "a": "ɐ", "an": "ɐn
 _OWN |= {"JSON": "ʤˈAsᵊn", "ONNX": "ˈɑnɪks", "YAML": "jˈæmᵊl", "JPEG": "ʤˈApˌɛɡ"}
 _BEFORE_VOWEL = {"the": "ði", "to": "tʊ"}
 _BEFORE_CONSONANT = {"the": "ðə", "to": "tə"}
-_CONTRACTIONS = {"'ll": "əl", "'re": "əɹ", "'ve": "əv", "ing": "ɪŋ", "'ing": "ɪŋ", "ish": "ɪʃ"}
 
 
 def pronounce(words: Sequence[Word], index: int, following_sound: str) -> str:
@@ -63,12 +63,8 @@ def pronounce(words: Sequence[Word], index: int, following_sound: str) -> str:
 
 def with_ending(sound: str, ending: str) -> str:
     """Add an English ending as it is said after this sound."""
-    ending, last = ending.lower().replace("’", "'"), sound[-1]
-    if ending in ("s", "'s", "es"):
-        return sound + ("ᵻz" if last in "szʃʒʧʤʦ" else "s" if last in "ptkfθx" else "z")
-    if ending in ("ed", "'d", "'ed"):
-        return sound + ("ᵻd" if last in "td" else "t" if last in "pkfθxsʃʧʦ" else "d")
-    return sound + (_CONTRACTIONS.get(ending) or espeak.guess(ending).replace("ˈ", ""))
+    said = ending_after(sound, ending)
+    return sound + {"ɪz": "ᵻz", "ɪd": "ᵻd"}.get(said, said)
 
 
 def _sentence(words: Sequence[Word]) -> list[str]:

@@ -1,0 +1,5 @@
+def setup() -> None:
+    """Install Chatterbox in an environment of its own (a few GB)."""
+    from makolet.engines.chatterbox import environment
+
+    print(environment.set_up())

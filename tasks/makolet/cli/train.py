@@ -1,0 +1,124 @@
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from makolet.cli import options
+
+app = typer.Typer(no_args_is_help=True, help="Train, export and evaluate the tagger, and pass 2.")
+
+Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
+CorpusArgument = Annotated[Path, typer.Argument(help="A folder of marked sentences.")]
+Wiktionary = Annotated[Path, typer.Argument(help="A CSV of word, nikkud and transliteration.")]
+
+
+def _files(text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar="FILE", help=f"{text} Can be repeated.")
+    return option
+
+
+@app.command()
+def words(wiktionary: Wiktionary, output: Folder) -> None:
+    """Write Hebrew word lists: terms.txt and rare.txt for `tagger`, and the table sounds.npz."""
+    from makolet.training.hebrew_words import write_word_lists
+
+    write_word_lists(wiktionary, output)
+
+
+@app.command()
+def tagger(
+    corpus: CorpusArgument,
+    output: Folder,
+    terms: Annotated[list[Path] | None, _files("Everyday terms, one a line.")] = None,
+    rare: Annotated[list[Path] | None, _files("More guest words, used less often.")] = None,
+    hold_out: Annotated[
+        list[Path] | None, _files("Marked sentences whose terms it must never see.")
+    ] = None,
+    prose: Annotated[list[Path] | None, _files("Plain English, one sentence a line.")] = None,
+    encoder: Annotated[
+        str, typer.Option(help="A BERT-like model.")
+    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    layers: Annotated[int, typer.Option(min=1, help="How many of its layers to keep.")] = 4,
+    examples: Annotated[int, typer.Option(min=1, help="Sentences to generate.")] = 100_000,
+    seed: int = 0,
+    hebrew: Annotated[bool, typer.Option(help="Tell it which words can be read as Hebrew.")] = True,
+) -> None:
+    """Train a tagger."""
+    from makolet.errors import needs_extra
+    from makolet.training.corpus import load_corpus
+
+    with needs_extra("train"):
+        from makolet.training.tagger_training import train_tagger
+
+    loaded = load_corpus(corpus, terms or (), rare or (), hold_out or (), prose or ())
+    train_tagger(loaded, output, encoder, layers, examples, seed, hebrew)
+
+
+@app.command()
+def export(
+    trained: Annotated[Path, typer.Argument(help="The folder that `tagger` wrote.")],
+    sentences: Annotated[Path, typer.Argument(help="Marked sentences for the parity gate.")],
+    output: Folder,
+) -> None:
+    """Export a trained tagger to quantised ONNX, if that changes almost none of its labels."""
+    from makolet.errors import needs_extra
+    from makolet.training.marked import read_marked, text_of
+
+    with needs_extra("train"):
+        from makolet.training.tagger_export import export_tagger
+
+    texts = [text_of(sentence) for sentence in read_marked(sentences)]
+    print(json.dumps({"agreement": export_tagger(trained, output, texts)}))
+
+
+@app.command()
+def evaluate(
+    sentences: Annotated[Path, typer.Argument(help="Marked sentences, or plain English.")],
+    no_lexicon: options.NoLexiconOption = False,
+    show: options.ShowOption = None,
+    errors: Annotated[bool, typer.Option("--errors", help="List each false tag and miss.")] = False,
+) -> None:
+    """Score what `makolet tag` finds, by exact span."""
+    from makolet.show import load_show
+    from makolet.stages.passes import Passes
+    from makolet.training.evaluation import score
+    from makolet.training.marked import read_marked, text_of
+
+    gold = read_marked(sentences)
+    result = score(gold, Passes(load_show(show), not no_lexicon).tag(map(text_of, gold)))
+    for kind, found in (("false", result.false_tags), ("miss", result.misses)) if errors else ():
+        for place in found:
+            print(f"{kind}: {place}", file=sys.stderr)
+    print(json.dumps(result.summary()))
+
+
+@app.command()
+def forms(
+    wiktionary: Wiktionary,
+    corpus: CorpusArgument,
+    output: Folder,
+    lists: Annotated[Path, typer.Argument(help="The folder that `words` wrote.")],
+    hold_out: Annotated[
+        list[Path] | None, _files("Tab-separated term, spelling, IPA to keep out.")
+    ] = None,
+    seed: int = 0,
+) -> None:
+    """Fit pass 2's stress model and its ranking of spellings."""
+    from makolet.errors import needs_extra
+    from makolet.training.corpus import load_corpus
+    from makolet.training.marked import read_list
+
+    with needs_extra("train"):
+        from makolet.training.forms_training import train_forms
+
+    rows = [line.split("\t") for file in hold_out or () for line in read_list(file)]
+    held = [spelling for row in rows for cell in row[1:2] for spelling in cell.split("|")]
+    train_forms(
+        wiktionary,
+        load_corpus(corpus, [lists / "terms.txt"], [lists / "rare.txt"]),
+        held,
+        output,
+        seed,
+    )

@@ -1,0 +1,120 @@
+"""Chatterbox behind the engine protocol. Planning needs neither the package nor PyTorch."""
+
+import hashlib
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from makolet.audio.sound import Sound
+from makolet.engines.chatterbox import environment, references
+from makolet.engines.chatterbox.client import Client
+from makolet.engines.chatterbox.job import Job
+from makolet.engines.chatterbox.pieces import cut_pieces
+from makolet.engines.chatterbox.weights import FILES
+from makolet.engines.kokoro.voices import distinct_voices
+from makolet.engines.protocol import Session
+from makolet.errors import MakoletError
+from makolet.hashing import digest
+from makolet.models import fingerprint
+from makolet.records import Request, Span
+from makolet.show import Role, Show
+
+
+class Chatterbox:
+    voice_suffixes: Sequence[str] = references.SUFFIXES
+
+    def __init__(self, show: Show) -> None:
+        self._show, self._settings = show, show.chatterbox
+        self._references = references.References(show)
+
+    def default_voices(self) -> Sequence[str]:
+        return list(distinct_voices())
+
+    @cached_property
+    def _model(self) -> str:
+        files = [Path(self._settings.weights, name) for name in FILES]
+        is_here = not self._settings.server and all(file.is_file() for file in files)
+        return digest([*map(fingerprint, files)]) if is_here else self._settings.weights
+
+    def requests(self, text: str, spans: Sequence[Span], role: Role) -> list[Request]:
+        if role.speed != 1:
+            raise MakoletError("Chatterbox cannot change its speed. Remove speed from the cast.")
+        settings, voice = self._settings, role.voice or self.default_voices()[0]
+        reference, content = self._references.identify(voice)
+        pieces = list(cut_pieces(text, spans, self._show.date_order, settings.padding))
+        is_english = all(piece.language == "en" for piece in pieces)
+        own_cfg = settings.english_cfg_weight if is_english else None
+        return [
+            Request(
+                engine="chatterbox",
+                input=piece.text,
+                voice=voice,
+                revision=digest(self._model, content)[:16],
+                settings={
+                    "language": piece.language,
+                    "cfg_weight": settings.cfg_weight if own_cfg is None else own_cfg,
+                    "reference": reference,
+                    "exaggeration": settings.exaggeration,
+                    "temperature": settings.temperature,
+                    "decoding": settings.decoding,
+                },
+                # From the text alone, so that one Hebrew piece serves every segment that has it.
+                seed=zlib.crc32(piece.text.encode()),
+                spoken=piece.spoken,
+                pause_before=piece.pause_before,
+            )
+            for piece in pieces
+        ]
+
+    def caveats(self, span: Span, role: Role) -> list[str]:
+        problem = f'Chatterbox takes no English IPA, so "{span.surface}" is said as it is spelt'
+        return [] if span.pointed else [problem]
+
+    def can_vary(self, request: Request) -> bool:
+        return True
+
+    def vary(self, request: Request, number: int) -> Request:
+        return request.model_copy(update={"seed": request.seed + number})
+
+    def check(self) -> None:
+        if self._settings.server:
+            Client(self._settings.server).health()
+        elif not environment.is_here():
+            environment.own_command()
+
+    @contextmanager
+    def open(self, pending: Sequence[Request]) -> Iterator[Session]:
+        self.check()
+        for voice in {request.voice for request in pending}:
+            self._references.load(voice)
+        with ExitStack() as stack:
+            speak, stop = self._connect(stack)
+
+            def synthesize(request: Request) -> Sound:
+                clip, settings = self._references.load(request.voice), dict(request.settings)
+                settings["reference"] = hashlib.sha256(clip).hexdigest()
+                is_packed = settings.pop("decoding") == "packed"
+                given = {"text": request.input, "seed": request.seed, "packed": is_packed}
+                return speak(Job.model_validate(given | settings), clip)
+
+            yield Session(synthesize, self._settings.batch_size, stop)
+
+    def _connect(
+        self, stack: ExitStack
+    ) -> tuple[Callable[[Job, bytes], Sound], Callable[[], None]]:
+        if self._settings.server or not environment.is_here():
+            address = self._settings.server
+            client = (
+                Client(address)
+                if address
+                else stack.enter_context(environment.private_server(self._settings))
+            )
+            return client.speak, client.stop
+        from makolet.engines.chatterbox.batching import Batcher
+        from makolet.engines.chatterbox.speaker import Speaker
+
+        batcher = Batcher(Speaker(self._settings).speak, self._settings.batch_size)
+        stack.callback(batcher.close)
+        return lambda job, clip: batcher.submit(job, clip).result(), lambda: None

@@ -1,0 +1,113 @@
+"""Chatterbox's own Python environment, since its dependencies conflict with Airflow's."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import requires
+from importlib.util import find_spec
+from pathlib import Path
+
+import makolet
+from makolet.engines.chatterbox.client import Client
+from makolet.engines.chatterbox.job import TOKEN_VARIABLE
+from makolet.errors import MakoletError
+from makolet.files import shipped
+from makolet.models import cache_folder
+from makolet.show import ChatterboxSettings
+
+# Runs this very copy of Makolet there, and none of the packages beside it.
+_BOOTSTRAP = """
+import importlib.util as util, sys
+spec = util.spec_from_file_location("makolet", sys.argv.pop(1))
+sys.modules["makolet"] = util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["makolet"])
+sys.argv[0] = "makolet"
+import makolet.__main__
+"""
+# The first start may download 3 GB of weights.
+_STARTUP_SECONDS = 7200
+
+
+def is_here() -> bool:
+    return find_spec("chatterbox") is not None
+
+
+def folder() -> Path:
+    return Path(os.environ.get("MAKOLET_CHATTERBOX_ENV") or cache_folder() / "chatterbox")
+
+
+def python() -> Path:
+    return folder() / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def own_command() -> list[str]:
+    """The `makolet` command inside that environment."""
+    if not (folder() / "ready").exists():
+        raise MakoletError(
+            "Chatterbox is not installed. Run: makolet setup, or set chatterbox.server."
+        )
+    return [str(python()), "-Pc", _BOOTSTRAP, makolet.__file__]
+
+
+def set_up() -> Path:
+    pins = shipped("docker") / "chatterbox"
+    ours = [
+        requirement for requirement in requires("makolet") or () if "extra ==" not in requirement
+    ]
+    uv = shutil.which("uv")
+    create = (
+        [uv, "venv", "--allow-existing", "--python", sys.executable]
+        if uv
+        else [sys.executable, "-m", "venv"]
+    )
+    install = (
+        [uv, "pip", "install", "--python", str(python())]
+        if uv
+        else [str(python()), "-m", "pip", "install"]
+    )
+    (folder() / "ready").unlink(missing_ok=True)
+    for command in (
+        [*create, str(folder())],
+        [*install, "-r", str(pins / "requirements.txt"), *ours],
+        [*install, "--no-deps", "-r", str(pins / "without-dependencies.txt")],
+    ):
+        if subprocess.run(command, stdout=sys.stderr).returncode:
+            raise MakoletError("Chatterbox's environment did not install; the cause is above.")
+    if subprocess.run([python(), "-c", "import torchaudio"], capture_output=True).returncode:
+        # Its compiled parts are built for one CUDA, and Chatterbox uses only its Python ones.
+        for library in folder().glob("**/torchaudio/lib/*.so"):
+            library.unlink()
+    (folder() / "ready").touch()
+    return folder()
+
+
+@contextmanager
+def private_server(settings: ChatterboxSettings) -> Iterator[Client]:
+    """A server for this run alone, which ends with it even if the run is killed."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    token = secrets.token_urlsafe()
+    command = [
+        *own_command(),
+        "serve",
+        "--port",
+        str(port),
+        "--settings",
+        settings.model_dump_json(),
+    ]
+    environment = os.environ | {TOKEN_VARIABLE: token}
+    with subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=2) as process:
+        try:
+            client = Client(f"http://127.0.0.1:{port}", token, lambda: process.poll() is None)
+            try:
+                client.health(_STARTUP_SECONDS)
+            except MakoletError:
+                raise MakoletError("Chatterbox did not start; the cause is above.") from None
+            yield client
+        finally:
+            process.kill()

@@ -1,0 +1,49 @@
+"""What a client and the model's process agree on: a job, its limits, and the token."""
+
+import ipaddress
+import os
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from makolet.errors import MakoletError
+from makolet.records import Record
+
+TOKEN_VARIABLE = "MAKOLET_CHATTERBOX_TOKEN"
+MAX_TEXT_CHARS = 1000
+MAX_REFERENCE_BYTES = 5_000_000
+
+
+class Job(Record):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    text: str = Field(min_length=1, max_length=MAX_TEXT_CHARS, pattern=r"\w")
+    language: Literal["en", "he"]
+    reference: str = Field(pattern="^[0-9a-f]{64}$")
+    """The SHA-256 of the reference clip."""
+    seed: int = Field(ge=0, lt=2**63)
+    cfg_weight: float = Field(0.0, ge=0, le=2)
+    exaggeration: float = Field(0.5, ge=0, le=2)
+    temperature: float = Field(0.8, gt=0, le=5)
+    packed: bool = False
+
+    @property
+    def most_tokens(self) -> int:
+        """25 are a second. This allows over twice what speech needs, up to the model's own limit."""
+        return min(1000, 50 + 4 * len(self.text))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def required_token(host: str) -> str | None:
+    token = os.environ.get(TOKEN_VARIABLE)
+    if not token and not is_loopback(host):
+        raise MakoletError(
+            f"Serving on {host} needs a token. Set {TOKEN_VARIABLE}, here and on each client."
+        )
+    return token or None

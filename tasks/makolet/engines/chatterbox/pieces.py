@@ -1,0 +1,63 @@
+"""Cutting a segment into the one-language texts that Chatterbox speaks well."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from makolet.engines.stretches import Stretch, Units, by_language, spoken_text
+from makolet.errors import MakoletError
+from makolet.hebrew.writing import written_form
+from makolet.records import Seconds, Span
+
+# It is reported to garble past about 300.
+MAX_CHARS = 250
+_UNSPOKEN = re.compile(r'["“”()\[\]{}*_`|^\\]')
+
+
+class Piece(NamedTuple):
+    text: str
+    language: str
+    spoken: str
+    pause_before: Seconds
+
+
+def cut_pieces(
+    text: str, spans: Sequence[Span], date_order: str | None, padding: Seconds
+) -> Iterator[Piece]:
+    # The model reads digits and signs badly, so it gets our words for all of them.
+    units = Units(text, [span for span in spans if span.pointed], date_order, lambda _: True)
+    parts = units.cut(lambda stretches: sum(len(each.text) for each in stretches) <= MAX_CHARS)
+    runs = [
+        (run, padding if index else pause)
+        for stretches, pause in parts
+        for index, run in enumerate(_without_lone_words(by_language(stretches)))
+    ]
+    for index, (run, pause) in enumerate(runs, 1):
+        if sum(len(stretch.text) for stretch in run) > MAX_CHARS:
+            raise MakoletError(
+                f'"{spoken_text(run)[:40]}..." is too long for Chatterbox. Break it into words.'
+            )
+        language = "he" if any(stretch.span for stretch in run) else "en"
+        yield Piece(_as_input(run, is_last=index == len(runs)), language, spoken_text(run), pause)
+
+
+def _without_lone_words(runs: list[list[Stretch]]) -> list[list[Stretch]]:
+    """One English word can be a single token, which babbles or crashes. It joins the Hebrew."""
+    merged: list[list[Stretch]] = []
+    joins_next = False
+    for run in runs:
+        is_lone = not any(stretch.span for stretch in run) and len(spoken_text(run).split()) < 2
+        if merged and (is_lone or joins_next):
+            merged[-1] += run
+        else:
+            merged.append(list(run))
+        joins_next = is_lone
+    return merged
+
+
+def _as_input(run: Sequence[Stretch], is_last: bool) -> str:
+    text = "".join(written_form(each.span, True) if each.span else each.text for each in run)
+    text = re.sub(r" (?=[.,;:!?])", "", " ".join(_UNSPOKEN.sub("", text).split()))
+    text = re.sub(r"^\W+|(?:[\s,;:—–'-]|\.\.\.)+$", "", text)
+    # Chatterbox adds a full stop to anything else, and the voice would fall in mid-sentence.
+    return text if text.endswith((".", "!", "?")) else text + ("." if is_last else ",")

@@ -1,0 +1,104 @@
+"""The resident server's HTTP interface."""
+
+import asyncio
+import hashlib
+import hmac
+import queue
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import uvicorn
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from pydantic import ValidationError
+
+from makolet.audio.sound import Sound
+from makolet.engines.chatterbox.batching import Batcher
+from makolet.engines.chatterbox.job import (
+    MAX_REFERENCE_BYTES,
+    TOKEN_VARIABLE,
+    Job,
+    is_loopback,
+    required_token,
+)
+from makolet.errors import MakoletError, SynthesisError, describe_invalid
+from makolet.show import ChatterboxSettings
+
+_MAX_JOB_BYTES = 20_000
+_REFERENCES_KEPT = 64
+_REFERENCE_SECONDS = (1, 60)
+
+
+def serve(settings: ChatterboxSettings, host: str, port: int) -> None:
+    token = required_token(host)
+    from makolet.engines.chatterbox.speaker import Speaker
+
+    speaker = Speaker(settings)
+    facts = {"device": speaker.device, "fast_path": speaker.is_fast}
+    app = build_app(Batcher(speaker.speak, settings.batch_size), token, facts)
+    uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning")
+
+
+def build_app(batcher: Batcher, token: str | None, facts: Mapping[str, object]) -> FastAPI:
+    def guard(request: Request) -> None:
+        if token:
+            offered = request.headers.get("authorization", "").encode()
+            if not hmac.compare_digest(offered, f"Bearer {token}".encode()):
+                raise HTTPException(401, f"the token is wrong; set {TOKEN_VARIABLE}")
+        # With no token, a web page in the producer's browser must still not get in.
+        elif "origin" in request.headers or not is_loopback(request.url.hostname or ""):
+            raise HTTPException(403, "only programs on this machine may call")
+
+    app = FastAPI(openapi_url=None, dependencies=[Depends(guard)])
+    references: dict[str, bytes] = {}
+
+    @app.get("/health")
+    async def health() -> dict[str, Any]:
+        return {"status": "ready", "batch_size": batcher.size, **facts}
+
+    @app.post("/references")
+    async def add_reference(request: Request) -> dict[str, str]:
+        clip = await _body(request, MAX_REFERENCE_BYTES)
+        _check_reference(clip)
+        if len(references) >= _REFERENCES_KEPT:
+            del references[next(iter(references))]
+        references[name := hashlib.sha256(clip).hexdigest()] = clip
+        return {"reference": name}
+
+    @app.post("/speech")
+    async def speech(request: Request) -> Response:
+        try:
+            job = Job.model_validate_json(await _body(request, _MAX_JOB_BYTES))
+            if job.reference not in references:
+                raise HTTPException(409, "send the reference clip first")
+            sound = await asyncio.wrap_future(batcher.submit(job, references[job.reference]))
+        except ValidationError as error:
+            raise HTTPException(422, describe_invalid(error)) from None
+        except queue.Full:
+            raise HTTPException(503, "too many requests are waiting") from None
+        except MakoletError as error:
+            raise HTTPException(
+                500 if isinstance(error, SynthesisError) else 422, str(error)
+            ) from None
+        return Response(sound.to_flac(), media_type="audio/flac")
+
+    return app
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise HTTPException(413, f"the request is over {limit} bytes")
+    return bytes(body)
+
+
+def _check_reference(clip: bytes) -> None:
+    shortest, longest = _REFERENCE_SECONDS
+    # Only WAV, whose length its size bounds.
+    with suppress(SynthesisError):
+        sound = Sound.decode(clip, "The client") if clip.startswith(b"RIFF") else None
+        if sound and shortest <= len(sound.samples) / sound.rate <= longest:
+            return
+    raise HTTPException(422, f"a reference is a WAV of {shortest} to {longest} seconds")

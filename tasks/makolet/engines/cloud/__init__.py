@@ -1,0 +1,1 @@
+"""What Azure, Google and Polly share."""

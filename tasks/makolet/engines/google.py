@@ -1,0 +1,163 @@
+"""Google Text-to-Speech: a nested he-IL <voice>, or one request a language. <lang> is silent."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from makolet.audio.sound import Sound
+from makolet.engines.cloud.engine import SAMPLE_RATE, CloudEngine, Draft, locale_of
+from makolet.engines.cloud.ssml import Node, element, speak
+from makolet.engines.protocol import with_new_pace
+from makolet.engines.stretches import Stretch
+from makolet.errors import MakoletError, SynthesisError, needs_extra
+from makolet.hebrew.writing import written_form
+from makolet.records import Request, Span
+from makolet.show import Role
+
+_MAX_BYTES = 5000
+_CHIRP = "Chirp3-HD"
+# Dollars for a million characters, and requests a minute.
+_TARIFFS = {
+    "Standard": (4, 1000),
+    "Wavenet": (4, 1000),
+    "Neural2": (16, 1000),
+    "Studio": (160, 500),
+}
+_TARIFFS[_CHIRP] = (30, 200)
+_MALE_EN_US = "ABDIJ"
+
+
+def _type_of(voice: str) -> str:
+    return "-".join(voice.split("-")[2:-1])
+
+
+def _hebrew_voice(role: Role) -> str | None:
+    """The same Chirp 3 persona, or a voice of the same type and sex."""
+    voice = role.voice or ""
+    kind, name = _type_of(voice), voice.rpartition("-")[2]
+    if role.hebrew_voice:
+        return role.hebrew_voice if role.hebrew_voice.startswith("he-IL-") else None
+    if kind == _CHIRP:
+        return f"he-IL-{kind}-{name}"
+    if kind in ("Wavenet", "Standard") and voice.startswith("en-US-"):
+        return f"he-IL-{kind}-{'D' if name in _MALE_EN_US else 'C'}"
+    return None
+
+
+class Google(CloudEngine):
+    name = "google"
+    voices = tuple(
+        f"en-US-{_CHIRP}-{name}"
+        for name in "Kore Charon Aoede Puck Leda Fenrir Zephyr Orus".split()
+    )
+
+    def mixes_languages(self, role: Role) -> bool:
+        kind = _type_of(role.voice or "")
+        return kind != _CHIRP and kind == _type_of(_hebrew_voice(role) or "")
+
+    def draft(self, stretches: Sequence[Stretch], role: Role) -> Draft:
+        voice, hebrew_voice = role.voice or self.voices[0], _hebrew_voice(role)
+        nodes: list[Node] = []
+        for stretch in stretches:
+            if not stretch.span:
+                nodes.append(stretch.text)
+            elif not hebrew_voice:
+                raise MakoletError(
+                    f"The Google voice {voice} has no Hebrew partner. Use a Chirp 3 or WaveNet voice, such "
+                    f"as {self.voices[0]}, or give the speaker a hebrew_voice such as he-IL-Wavenet-D."
+                )
+            elif self.mixes_languages(role):
+                hebrew = written_form(stretch.span, self.settings.niqqud)
+                nodes.append(element("voice", {"name": hebrew_voice}, hebrew))
+            else:
+                voice = hebrew_voice
+                nodes.append(written_form(stretch.span, self.settings.niqqud))
+        ssml = speak(*nodes)
+        return Draft(
+            ssml, voice, len(ssml), len(ssml.encode()) <= _MAX_BYTES, {"language": locale_of(voice)}
+        )
+
+    def caveats(self, span: Span, role: Role) -> list[str]:
+        if _type_of(role.voice or "") == _CHIRP:
+            return super().caveats(span, role)
+        return [f"{role.voice} has no Hebrew, so {_hebrew_voice(role)} says the Hebrew words"]
+
+    def can_vary(self, request: Request) -> bool:
+        return True
+
+    def vary(self, request: Request, number: int) -> Request:
+        return with_new_pace(request, number)
+
+    def tariff(self, voice: str) -> tuple[float, float]:
+        price, per_minute = _TARIFFS.get(_type_of(voice), _TARIFFS[_CHIRP])
+        return price, per_minute / 60
+
+    def connect(self) -> Callable[[Request], Sound]:
+        with needs_extra("google"):
+            import requests
+            from google.api_core import exceptions
+            from google.auth import exceptions as auth
+            from google.cloud import texttospeech as sdk
+            from google.protobuf.json_format import ParseError
+
+        options = {"api_endpoint": self.settings.endpoint} if self.settings.endpoint else None
+        found, own = credentials(self.settings.endpoint), threading.local()
+
+        def call(request: Request) -> Sound:
+            if not hasattr(own, "client"):
+                own.client = sdk.TextToSpeechClient(
+                    credentials=found, transport="rest", client_options=options
+                )
+            try:
+                reply = own.client.synthesize_speech(
+                    input={"ssml": request.input},
+                    voice={"language_code": request.settings["language"], "name": request.voice},
+                    audio_config={
+                        "audio_encoding": sdk.AudioEncoding.LINEAR16,
+                        "sample_rate_hertz": SAMPLE_RATE,
+                        "speaking_rate": min(2.0, float(request.settings["speed"])),
+                    },
+                    retry=None,
+                    timeout=self.settings.timeout,
+                )
+            except (
+                exceptions.TooManyRequests,
+                exceptions.ServerError,
+                auth.TransportError,
+                requests.RequestException,
+                ParseError,
+            ) as error:
+                raise SynthesisError(f"Google failed ({type(error).__name__})") from None
+            except (exceptions.ClientError, auth.GoogleAuthError) as error:
+                cause = f"{type(error).__name__}: {str(error)[:300]}"
+                advice = f"Check the credentials and the voice {request.voice}"
+                raise MakoletError(f"Google refused the request ({cause}). {advice}.") from None
+            return _decode(reply.audio_content)
+
+        return call
+
+
+def credentials(endpoint: str | None) -> Any:
+    import google.auth
+    from google.auth.credentials import AnonymousCredentials
+
+    # A real token never travels in the clear.
+    if endpoint and endpoint.startswith("http://"):
+        return AnonymousCredentials()
+    try:
+        return google.auth.default(scopes=["https://www.googleapis.com/auth/cloud-platform"])[0]
+    except google.auth.exceptions.DefaultCredentialsError:
+        raise MakoletError(
+            "Google has no credentials. Set GOOGLE_APPLICATION_CREDENTIALS, or run: "
+            "gcloud auth application-default login"
+        ) from None
+
+
+def _decode(wav: bytes) -> Sound:
+    # libsndfile would read a shortened file without a word.
+    if len(wav) < 8 + int.from_bytes(wav[4:8], "little"):
+        raise SynthesisError("Google's audio was empty or cut off")
+    return Sound.decode(wav, "Google")
+
+
+create = Google

@@ -1,0 +1,99 @@
+"""A segment as stretches of English text and Hebrew spans, for engines that take text."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from makolet.engines.splitting import split_to_fit
+from makolet.records import Seconds, Span
+from makolet.spoken.words import Word, as_text, spoken_words
+
+
+@dataclass(frozen=True)
+class Stretch:
+    text: str
+    spoken: str
+    span: Span | None = None
+
+
+class Units:
+    """The smallest parts that a request may be cut between. Together they are the whole text."""
+
+    def __init__(
+        self,
+        text: str,
+        spans: Sequence[Span],
+        date_order: str | None,
+        spells_out: Callable[[str], bool],
+    ) -> None:
+        """`spells_out` picks the numbers and signs that the engine gets as our words for them."""
+        groups = [
+            list(group)
+            for _, group in groupby(spoken_words(text, spans, date_order), key=lambda w: w.start)
+        ]
+        starts = [0, *(group[0].start for group in groups[1:]), len(text)]
+        self._words = [group[0] for group in groups]
+        self._stretches = [
+            list(_stretches(text, group, starts[index], starts[index + 1], spells_out))
+            for index, group in enumerate(groups)
+        ]
+
+    def between(self, run: slice) -> list[Stretch]:
+        merged: list[Stretch] = []
+        for stretch in (each for unit in self._stretches[run] for each in unit if each.text):
+            if merged and not merged[-1].span and not stretch.span:
+                last = merged.pop()
+                stretch = Stretch(
+                    last.text + stretch.text, f"{last.spoken} {stretch.spoken}".strip()
+                )
+            merged.append(stretch)
+        return merged
+
+    def cut(self, fits: Callable[[list[Stretch]], bool]) -> list[tuple[list[Stretch], Seconds]]:
+        runs = split_to_fit(self._words, lambda run: fits(self.between(run)))
+        return [(self.between(run), pause) for run, pause in runs]
+
+
+def _stretches(
+    text: str, words: list[Word], start: int, end: int, spells_out: Callable[[str], bool]
+) -> Iterator[Stretch]:
+    first, said = words[0], as_text(words)
+    own = text[first.start : first.end]
+    yield Stretch(text[start : first.start], "")
+    if first.span:
+        yield Stretch(own, own, first.span)
+    elif said != own and first.kind != "mark" and spells_out(own):
+        is_tight = [char.isalnum() for char in (text[: first.start][-1:], text[first.end :][:1])]
+        yield Stretch(" " * is_tight[0] + said + " " * is_tight[1], said)
+    else:
+        yield Stretch(own, "" if first.kind == "mark" else said)
+    yield Stretch(text[first.end : end], "")
+
+
+def spoken_text(stretches: Sequence[Stretch]) -> str:
+    return " ".join(stretch.spoken for stretch in stretches if stretch.spoken)
+
+
+def by_language(stretches: Sequence[Stretch]) -> list[list[Stretch]]:
+    """Runs of one language. Punctuation is never sent alone; it stays with what it follows."""
+    runs: list[list[Stretch]] = []
+    is_hebrew = None
+    for stretch in stretches:
+        if (not stretch.spoken and runs) or (
+            stretch.spoken and runs and is_hebrew in (None, bool(stretch.span))
+        ):
+            runs[-1].append(stretch)
+        else:
+            closing = (
+                re.match(r"""[.,;:!?)\]…—'"]*""", stretch.text)
+                if runs and not stretch.span
+                else None
+            )
+            if closing and closing[0]:
+                runs[-1].append(Stretch(closing[0], ""))
+            runs.append(
+                [Stretch(stretch.text[closing.end() :], stretch.spoken) if closing else stretch]
+            )
+        is_hebrew = bool(stretch.span) if stretch.spoken else is_hebrew
+    return runs

@@ -1,0 +1,40 @@
+"""Broad Israeli Hebrew IPA as sequences of phones."""
+
+import re
+
+Phones = tuple[str, ...]
+
+VOWELS = frozenset("aeiou")
+STRESS = "ˈ"
+_PHONE = re.compile(r"ts|tʃ|dʒ|[^ˈˌ.]")
+_ALIKE = str.maketrans({"ɡ": "g", "x": "χ", "r": "ʁ", "ɾ": "ʁ", "'": STRESS, "ʦ": "ts"})
+_ALIKE |= str.maketrans({"ʧ": "tʃ", "ʤ": "dʒ", "ɛ": "e", "ɔ": "o", "-": " "})
+_ALIKE |= str.maketrans(dict.fromkeys("\u0361\u035cʔː/[]", ""))
+_STRESS_BEFORE_ONSET = re.compile(r"ˈ([^aeiouæɑɒəɜɪʊʌ ]+)")
+INVENTORY = VOWELS | frozenset("b d f g h j k l m n p s t v w z ʃ ʒ χ ʁ ts tʃ dʒ".split())
+
+
+def tidy(ipa: str) -> str:
+    """Other common ways of writing the same sounds, made ours."""
+    return _STRESS_BEFORE_ONSET.sub(r"\1ˈ", ipa.translate(_ALIKE).replace(".", ""))
+
+
+def phones_of(word: str) -> Phones:
+    return tuple(_PHONE.findall(word))
+
+
+def syllable_count(phones: Phones) -> int:
+    return sum(phone in VOWELS for phone in phones)
+
+
+def stress_of(word: str) -> int | None:
+    """Syllables after the stressed one: 0 for the last."""
+    return syllable_count(phones_of(word.partition(STRESS)[2])) - 1 if STRESS in word else None
+
+
+def with_stress(phones: Phones, from_end: int) -> str:
+    vowels = [index for index, phone in enumerate(phones) if phone in VOWELS]
+    place = vowels[-1 - from_end] if vowels else None
+    return "".join(
+        STRESS + phone if index == place else phone for index, phone in enumerate(phones)
+    )

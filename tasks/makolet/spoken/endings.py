@@ -1,0 +1,13 @@
+"""How an English ending sounds after a word."""
+
+_OTHERS = {"ll": "əl", "re": "əɹ", "ve": "əv", "ing": "ɪŋ", "ish": "ɪʃ"}
+
+
+def ending_after(sound: str, ending: str) -> str:
+    """In IPA. An ending that is not known comes back as it is, for the engine to refuse by name."""
+    ending, last = ending.lower().lstrip("'’"), sound[-1]
+    if ending in ("s", "es"):
+        return "ɪz" if last in "szʃʒʧʤʦ" else "s" if last in "ptkfθxχ" else "z"
+    if ending in ("ed", "d"):
+        return "ɪd" if last in "td" else "t" if last in "pkfθxχsʃʧʦ" else "d"
+    return _OTHERS.get(ending, ending)

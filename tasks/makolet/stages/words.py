@@ -1,0 +1,119 @@
+"""A show's own words: adding one, finding doubtful ones, and what a change would re-render."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import tomlkit
+
+from makolet.errors import MakoletError
+from makolet.files import MAX_SCRIPT_BYTES, read_text, replacing
+from makolet.hebrew.entries import complete
+from makolet.hebrew.respelling import from_respelling
+from makolet.lexicon.editing import set_row
+from makolet.lexicon.folding import fold
+from makolet.lexicon.table import COLUMNS, HEBREW_LETTER, entry_from
+from makolet.records import Record, Span
+from makolet.script.cleaning import clean
+from makolet.script.reader import read_script
+from makolet.script.segments import cut_segments
+from makolet.show import SHOW_FILE, Show, find_show, load_show
+from makolet.stages.passes import Passes
+from makolet.store.store import Store
+
+_DEFAULT_TABLE = "words.csv"
+_SURE = 0.9
+
+
+class Doubt(Record):
+    term: str
+    count: int
+    reason: str
+    hebrew: str | None
+    ipa: str | None
+    confidence: float | None
+    place: str
+
+
+def add_word(
+    show_file: Path | None, term: str, forms: Sequence[str] = (), is_english: bool = False
+) -> tuple[dict[str, str], Path]:
+    """Each form is a Hebrew spelling, pointed or not, a respelling or IPA. The rest is filled in."""
+    show_file = show_file or find_show() or Path(SHOW_FILE).absolute()
+    show = load_show(show_file) if show_file.exists() else Show()
+    tables = [file for file in show.lexicons if file.suffix.lower() != ".txt"]
+    table = tables[-1] if tables else show_file.absolute().parent / _DEFAULT_TABLE
+    if is_english and forms:
+        raise MakoletError("A word that stays English takes no Hebrew form. Give one or the other.")
+    row = dict.fromkeys(COLUMNS, "") | {"term": " ".join(clean(term).split())}
+    for form in (" ".join(clean(form).split()) for form in forms):
+        if HEBREW_LETTER.search(form):
+            row["hebrew"] = form
+        else:
+            row["ipa"] = from_respelling(form) if form.isascii() else form
+    row["english"] = "yes" if is_english else ""
+    entry = entry_from(row, table, 0)
+    if not is_english:
+        found = complete(entry)
+        row |= {"hebrew": found.hebrew, "pointed": found.pointed, "ipa": found.ipa}
+    del row["variants"]
+    set_row(table, row)
+    if table not in show.lexicons or show.lexicons[-1] != table:
+        _list_last(table, show_file)
+    return row, table
+
+
+def _list_last(table: Path, show_file: Path) -> None:
+    """Later lexicons win, and the word just added must."""
+    document = tomlkit.parse(read_text(show_file, MAX_SCRIPT_BYTES) if show_file.exists() else "")
+    key = next((key for key in document if key.lower() == "lexicons"), "lexicons")
+    listed = document.unwrap().get(key, [])
+    names = [listed] if isinstance(listed, str) else listed or []
+    mine = [name for name in names if show_file.absolute().parent / name == table] or [table.name]
+    document[key] = [name for name in names if name not in mine] + mine[:1]
+    with replacing(show_file.resolve()) as scratch:
+        scratch.write_bytes(tomlkit.dumps(document).encode())
+
+
+def affected_episodes(show: Show, term: str) -> Iterator[tuple[str, list[str]]]:
+    """Each stored episode whose next render would say the term differently, with its segments."""
+    store, passes, key = Store(show.storage), Passes(show), fold(term)
+    for episode in map(store.episode, store.episode_ids()):
+        if episode.plan_file.exists():
+            before = [segment for segment in episode.plan().segments if key in fold(segment.text)]
+            pairs = zip(before, passes.annotate(before) if before else [], strict=True)
+            if changed := [
+                old.id for old, new in pairs if _sounds(old.spans) != _sounds(new.spans)
+            ]:
+                yield episode.id, changed
+
+
+def _sounds(spans: Sequence[Span]) -> list[object]:
+    return [(span.start, span.end, span.pointed, span.ipa) for span in spans if span.ipa]
+
+
+def doubtful_terms(scripts: Sequence[Path], show: Show) -> list[Doubt]:
+    """Words left in English that may be Hebrew, and Hebrew whose form was guessed. Commonest first."""
+    passes = Passes(show)
+    doubts: dict[str, Doubt] = {}
+    for script in scripts:
+        for segment in passes.annotate(cut_segments(read_script(script, show.cast).items)[0]):
+            found = [(span, "left in English") for span in segment.near_misses]
+            found += [
+                (span, _reason(span)) for span in segment.spans if span.source in (None, "search")
+            ]
+            for span, reason in found:
+                first = doubts.get(fold(span.stem)) or Doubt(
+                    term=span.stem.lower(),
+                    count=0,
+                    reason=reason,
+                    hebrew=span.hebrew,
+                    ipa=span.ipa,
+                    confidence=span.confidence if span.ipa else span.score,
+                    place=f"{script}:{segment.line}",
+                )
+                doubts[fold(span.stem)] = first.model_copy(update={"count": first.count + 1})
+    return sorted(doubts.values(), key=lambda doubt: (-doubt.count, doubt.term))
+
+
+def _reason(span: Span) -> str:
+    return "form guessed" if span.ipa else "no form found"

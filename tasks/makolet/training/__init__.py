@@ -1,0 +1,1 @@
+"""The corpus recipe, training and export. Nothing at run time imports this package."""

@@ -1,0 +1,67 @@
+"""Rule four: no term, in any spelling, is in more than one split."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+
+from makolet.errors import MakoletError
+from makolet.lexicon.folding import fold
+from makolet.training.marked import Sentence, guest_terms
+
+SPLITS = ("train", "validation", "test")
+_ALIKE = {"ei": "e", "ey": "e", "ay": "ai", "iy": "i", "y": "i", "ee": "i", "oo": "u", "ou": "u"}
+_ALIKE |= {"c": "k", "w": "v", "aa": "a"}
+_VOWEL_SPELLINGS = re.compile("|".join(sorted(_ALIKE, key=len, reverse=True)))
+
+
+class Terms:
+    """Tells which spellings are one term: by folding, and by the `a|b` lines of a term list."""
+
+    def __init__(self, listed: Iterable[str] = ()) -> None:
+        lines = [[term_key(spelling) for spelling in line.split("|")] for line in listed]
+        self._first = {key: keys[0] for keys in lines for key in keys}
+
+    def key(self, term: str) -> str:
+        return self._first.get(term_key(term), term_key(term))
+
+    def keys(self, sentences: Iterable[Sentence]) -> set[str]:
+        return set(map(self.key, guest_terms(sentences)))
+
+
+def term_key(term: str) -> str:
+    """Coarser than the lexicon's folding, since two terms kept together by mistake cost nothing."""
+    key = _VOWEL_SPELLINGS.sub(lambda match: _ALIKE[match[0]], fold(term))
+    return re.sub(r"(?<=..)h?(?:e?s|\d+)?$", "", key, count=1)
+
+
+def bucket_of(key: str, count: int) -> int:
+    return zlib.crc32(key.encode()) % count
+
+
+def split(sentences: Sequence[Sentence], terms: Terms) -> tuple[dict[str, list[Sentence]], int]:
+    """80, 10 and 10 percent of the terms, and how many sentences straddled two splits."""
+    splits: dict[str, list[Sentence]] = {name: [] for name in SPLITS}
+    straddling = 0
+    for sentence in sentences:
+        keys = terms.keys([sentence]) or {str(sentence)}
+        homes = {SPLITS[max(0, bucket_of(key, 10) - 7)] for key in keys}
+        if len(homes) == 1:
+            splits[homes.pop()].append(sentence)
+        else:
+            straddling += 1
+    check_disjoint(splits, terms)
+    return splits, straddling
+
+
+def check_disjoint(splits: Mapping[str, Sequence[Sentence]], terms: Terms) -> None:
+    spellings: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, sentences in splits.items():
+        spellings[name] = {terms.key(term): term for term in guest_terms(sentences)}
+    for one, other in combinations(splits, 2):
+        if shared := sorted(spellings[one].keys() & spellings[other].keys()):
+            pairs = ", ".join(f"{spellings[one][k]} = {spellings[other][k]}" for k in shared[:10])
+            raise MakoletError(
+                f"{len(shared)} terms are in both {one} and {other}: {pairs}. Split by term."
+            )

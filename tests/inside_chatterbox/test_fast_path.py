@@ -1,0 +1,158 @@
+"""Our generation against stock `generate`, on the small real model."""
+
+import hashlib
+import os
+
+import numpy as np
+import pytest
+import torch
+
+import makolet
+from makolet.engines.chatterbox import loading
+from makolet.engines.chatterbox.job import Job
+from makolet.engines.chatterbox.speaker import Speaker
+from makolet.errors import SynthesisError, UnspeakableError
+from makolet.show import ChatterboxSettings
+from random_chatterbox import END, cap_tokens, save_clip
+
+SETTINGS = ChatterboxSettings(weights=os.environ["SMALL_WEIGHTS"], device="cpu")
+TEXTS = [
+    ("מַכּוֹלֶת,", "he"),
+    ("I need to go to,", "en"),
+    ("It closes at two, so hurry.", "en"),
+    ("נוּ?", "he"),
+]
+
+
+@pytest.fixture(scope="module")
+def speaker():
+    return Speaker(SETTINGS)
+
+
+@pytest.fixture(scope="module")
+def clips(tmp_path_factory):
+    return [
+        save_clip(tmp_path_factory.mktemp("clip") / "a.wav", 1.5, pitch) for pitch in (120, 220)
+    ]
+
+
+def job(clip, text="Hello there.", language="en", seed=0, **settings):
+    return Job(
+        text=text,
+        language=language,
+        reference=hashlib.sha256(clip).hexdigest(),
+        seed=seed,
+        **settings,
+    )
+
+
+def ready(speaker, jobs, clips):
+    return [
+        (each, each.text, speaker._voice(clip, each.exaggeration))
+        for each, clip in zip(jobs, clips, strict=True)
+    ]
+
+
+def stock_tokens(speaker, each, voice, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(speaker.model.s3gen, "inference", lambda **_: (torch.zeros(1, 9600), None))
+        speaker._stock(each, each.text, voice)
+    return [token for token in speaker.model.t3.last_tokens[0].tolist() if token != END]
+
+
+def hooks(speaker):
+    return [
+        hook
+        for layer in speaker.model.t3.tfmr.layers
+        for hook in layer.self_attn._forward_hooks.values()
+    ]
+
+
+@pytest.mark.parametrize("can_end", [False, True])
+def test_tokens_are_stocks_whatever_the_batch_holds(speaker, clips, monkeypatch, can_end):
+    cap_tokens(lambda _: 25)
+    if can_end:
+        bias = torch.full((speaker.model.t3.speech_head.out_features,), -50.0)
+        bias[:12], bias[END] = 0, 3
+        monkeypatch.setattr(speaker.model.t3.speech_head, "bias", torch.nn.Parameter(bias))
+    owners = [clips[n % 3 % 2] for n in range(12)]
+    jobs = [
+        job(
+            owners[n], *TEXTS[n % 4], n, cfg_weight=0.5 * (n % 3 == 1), exaggeration=0.5 + n % 2 / 4
+        )
+        for n in range(12)
+    ]
+    batch = ready(speaker, jobs, owners)
+    expected = [stock_tokens(speaker, each, voice, monkeypatch) for each, _, voice in batch]
+    together = speaker.generate_tokens(batch)
+    assert [each.tokens for each in together] == expected
+    assert [each.tokens for each in speaker.generate_tokens(batch[::-5])] == expected[::-5]
+    assert [speaker.generate_tokens([one])[0].tokens for one in batch[:2]] == expected[:2]
+    assert len(set(map(tuple, expected))) > 9
+    assert (
+        len({each.stop for each in together}) > 1
+        if can_end
+        else "limit" in {each.stop for each in together}
+    )
+    assert not any("spy" in getattr(hook, "__qualname__", "") for hook in hooks(speaker))
+
+
+def test_the_waveform_is_stocks_and_keeps_its_watermark(speaker, clips):
+    cap_tokens(lambda _: 20)
+    each = job(clips[0])
+    (ours,) = speaker.speak([(each, clips[0])])
+    assert np.allclose(
+        ours.samples, speaker._stock(*ready(speaker, [each], clips[:1])[0]).samples, atol=1e-5
+    )
+    packed = speaker.speak([(job(clips[0], seed=seed, packed=True), clips[0]) for seed in range(3)])
+    for sound in (ours, *packed):
+        assert abs(len(sound.samples) - 20 * 960) < 480
+        assert speaker.model.watermarker.get_watermark(sound.samples, 24000, round=False) > 0.9
+
+
+def test_a_pack_is_one_waveform_pass_for_each_voice(speaker, clips, monkeypatch):
+    cap_tokens(lambda _: 5)
+    passes, real = [], speaker.model.s3gen.inference
+    monkeypatch.setattr(
+        speaker.model.s3gen, "inference", lambda **given: passes.append(1) or real(**given)
+    )
+    speaker.speak([(job(clips[n % 2], seed=n, packed=True), clips[n % 2]) for n in range(6)])
+    assert len(passes) == 2
+
+
+def test_traps(speaker, clips, monkeypatch):
+    cap_tokens(lambda _: 8)
+    short, unknown = speaker.speak(
+        [(job(clips[0], text), clips[0]) for text in ("A.", "So 北京 it is.")]
+    )
+    assert len(short.samples) and isinstance(unknown, UnspeakableError) and "北京" in str(unknown)
+    ids = speaker._text_tokens("חֵלֶב,", "he")
+    assert "".join(map(speaker.model.tokenizer.tokenizer.id_to_token, ids)) == "[he]חֵלֶב,"
+    bias = torch.zeros(speaker.model.t3.speech_head.out_features)
+    bias[7000] = 99
+    monkeypatch.setattr(speaker.model.t3.speech_head, "bias", torch.nn.Parameter(bias))
+    (invalid,) = speaker.speak([(job(clips[0]), clips[0])])
+    assert isinstance(invalid, SynthesisError) and "invalid token" in str(invalid)
+
+
+def test_another_package_gets_stock_generate(clips, monkeypatch, caplog):
+    cap_tokens(lambda _: 8)
+    monkeypatch.setattr(loading, "_PROVEN_SOURCE", "something else")
+    (sound,) = Speaker(SETTINGS).speak([(job(clips[0]), clips[0])])
+    assert sound.stop == "not recorded" and "using stock generate" in caplog.text
+
+
+def test_a_render_in_process(tmp_path):
+    cap_tokens(lambda _: 12)
+    (tmp_path / "voices").mkdir()
+    save_clip(tmp_path / "voices/dana.wav", 3.2)
+    (tmp_path / "a.md").write_text("Dana: I went to the makolet this morning.")
+    changes = {
+        "chatterbox": SETTINGS.model_dump(),
+        "checks": {"speech": False},
+        "voices": tmp_path / "voices",
+    }
+    result = makolet.render(
+        tmp_path / "a.md", makolet.load_show(engine="chatterbox", storage=str(tmp_path), **changes)
+    )
+    assert result.synthesized == 1 and result.seconds > 1.4
