@@ -56,7 +56,7 @@ def test_spellings_fold_and_the_longest_phrase_wins(typed):
         "Shabbat dinner in Tel Aviv has hummus.",
         "See https://makolet.co.il/arnona, arnona@example.com, my_makolet or `makolet`.",
         "Think of a school pharmacy.",
-        "Open mirpeset-2023.tar.gz or ~/makolet/list.",
+        "Open mirpeset-2023.tar.gz or ~/makolet/list on fix/arnona-typo, with .makolet-btn.",
     ],
 )
 def test_english_stays_english(text):

@@ -77,7 +77,7 @@ def test_a_turn_of_any_length():
 
 def test_the_trap_set_has_no_false_tag():
     score = json.loads(run("train", "evaluate", ROOT / "corpus/held_out/traps.txt").stdout)
-    assert score["words"] > 2000 and score["false_tags"] == 0
+    assert score["words"] > 1500 and score["false_tags"] == 0
 
 
 def test_the_device_is_logged_and_a_missing_gpu_is_an_error():

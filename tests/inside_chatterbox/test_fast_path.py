@@ -74,7 +74,7 @@ def test_tokens_are_stocks_whatever_the_batch_holds(speaker, clips, monkeypatch,
     if can_end:
         bias = torch.full((speaker.model.t3.speech_head.out_features,), -50.0)
         bias[:12], bias[END] = 0, 3
-        monkeypatch.setattr(speaker.model.t3.speech_head, "bias", torch.nn.Parameter(bias))
+        monkeypatch.setitem(speaker.model.t3.speech_head._parameters, "bias", bias)
     owners = [clips[n % 3 % 2] for n in range(12)]
     jobs = [
         job(
@@ -130,7 +130,7 @@ def test_traps(speaker, clips, monkeypatch):
     assert "".join(map(speaker.model.tokenizer.tokenizer.id_to_token, ids)) == "[he]חֵלֶב,"
     bias = torch.zeros(speaker.model.t3.speech_head.out_features)
     bias[7000] = 99
-    monkeypatch.setattr(speaker.model.t3.speech_head, "bias", torch.nn.Parameter(bias))
+    monkeypatch.setitem(speaker.model.t3.speech_head._parameters, "bias", bias)
     (invalid,) = speaker.speak([(job(clips[0]), clips[0])])
     assert isinstance(invalid, SynthesisError) and "invalid token" in str(invalid)
 
