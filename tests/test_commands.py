@@ -88,7 +88,7 @@ def test_help_loads_nothing_heavy():
     )
     assert "--json" in done.stdout
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in imported and not imported & {"onnxruntime", "numpy", "pydantic"}
+    assert "typer" in imported and not imported & {"onnxruntime", "numpy", "makolet.api"}
 
 
 def test_the_example_plans_cleanly():
