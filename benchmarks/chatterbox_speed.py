@@ -1,7 +1,7 @@
 """Chatterbox on random weights with fixed token counts, against a loop of stock `generate` calls.
 
 Run it with the Python of the environment that `makolet setup` prints:
-    ENV/bin/python benchmarks/chatterbox_speed.py SCRIPT [--lines 4-7]
+    ENV/bin/python benchmarks/chatterbox_speed.py SCRIPT [--lines 15-16]
     ENV/bin/python benchmarks/chatterbox_speed.py --memory        (500 calls on the small model)
 """
 
@@ -90,7 +90,7 @@ def memory(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("script", type=Path, nargs="?")
-    parser.add_argument("--lines", default="4-7")
+    parser.add_argument("--lines", default="15-16")
     parser.add_argument("--memory", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

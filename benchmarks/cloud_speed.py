@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 
 import makolet
-from makolet.script.reader import read_script
-from makolet.stages.planning import record_plan
+from makolet.stages import planning
+from makolet.stages.ingest import ingest
 from makolet.stages.synthesis import synthesize
 from makolet.store.store import Store
 
@@ -30,7 +30,7 @@ def seconds(script: Path, engine: str, concurrency: int | None) -> tuple[float, 
     with service.running() as url, tempfile.TemporaryDirectory() as store:
         own = {engine: {"endpoint": url, "concurrency": concurrency}, "checks": {"speech": False}}
         show = makolet.load_show(engine=engine, storage=store, cast=VOICES.get(engine), **own)
-        plan = record_plan(read_script(script), script, show)
+        plan = planning.commit(planning.tag(ingest(script, show)))
         began = time.perf_counter()
         synthesize(Store(store).episode(plan.details.id))
         return time.perf_counter() - began, len(service.requests), service.throttled

@@ -4,6 +4,7 @@
 FROM python:3.13-slim
 COPY pyproject.toml README.md LICENSE /src/
 COPY tasks /src/tasks
+COPY dags /src/dags
 COPY docker/chatterbox /src/docker/chatterbox
 COPY voices /src/voices
 COPY lexicons /src/lexicons

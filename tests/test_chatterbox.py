@@ -61,7 +61,8 @@ def test_nothing_too_short_is_sent_alone(text, expected):
 
 def test_english_segments_may_have_their_own_cfg_and_stay_short():
     found = pieces(
-        "All English, " * 60 + "yes.\nWe went to the makolet.", "[chatterbox]\nenglish_cfg_weight = 0.5"
+        "All English, " * 60 + "yes.\nWe went to the makolet.",
+        "[chatterbox]\nenglish_cfg_weight = 0.5",
     )
     assert [r.settings["cfg_weight"] for r in found[-3:]] == [0.5, 0, 0]
     assert max(len(request.input) for request in found) <= 251

@@ -1,4 +1,4 @@
-"""The DAG under real Airflow, in a process of its own so that its settings stay there."""
+"""The DAGs under real Airflow, in a process of its own so that its settings stay there."""
 
 import json
 import os
@@ -7,37 +7,57 @@ import sys
 from pathlib import Path
 
 import makolet
+from clouds import KEY, Azure
 from helpers import ROOT, write
+from makolet.orchestration import deployment
 
 DRIVER = """
 import json, sys
-from makolet_episode import episode_dag
-states = [str(episode_dag.test(run_conf=conf).state) for conf in json.loads(sys.argv[1])]
+import makolet_shared
+from airflow.dag_processing.dagbag import DagBag
+states = {"watch": str(makolet_shared.watch.test().state)}
+assert not {"onnxruntime"} & sys.modules.keys()
+dags = DagBag().dags
+for name, conf in json.loads(sys.argv[1]):
+    run = dags[name].test(run_conf=conf)
+    ran = sorted({each.task_id for each in run.get_task_instances() if each.state == "success"})
+    states[name] = [str(run.state), ran]
 open("states.json", "w").write(json.dumps(states))
 """
 
 
-def test_the_dag_is_green_only_when_a_whole_episode_exists(tmp_path):
-    environment = os.environ | {
-        "AIRFLOW_HOME": str(tmp_path / "airflow"),
-        "AIRFLOW__CORE__DAGS_FOLDER": str(ROOT / "dags"),
-        "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
-        "PYTHONPATH": str(ROOT / "dags"),
-    }
-    good = {
-        "script": str(write("good.md", "Dana: Pay the arnona.\nYoni: Sababa.")),
-        "output": "out",
-    }
-    bad = {"script": str(write("bad.md", "Dana: [TOPIC HERE]")), "output": "out"}
-    for command in (
-        ["-m", "airflow", "db", "migrate"],
-        ["-c", DRIVER, json.dumps([good, good, bad])],
-    ):
-        done = subprocess.run(
-            [sys.executable, *command], env=environment, capture_output=True, text=True
+def test_a_run_is_green_only_when_a_whole_episode_exists(tmp_path, monkeypatch):
+    monkeypatch.setenv("AIRFLOW_HOME", str(tmp_path / "airflow"))
+    write("inbox/good.md", "Dana: Pay the arnona.\nYoni: Sababa, I will.")
+    write("inbox/bad.md", "Dana: [TOPIC HERE]")
+    runs = [("episode_good", {}), ("episode_bad", {}), ("makolet_redo", {"episode": "good"})]
+    with Azure().running() as url:
+        show = write(
+            "show.toml",
+            f'[cast]\nDana = {{}}\nYoni = {{ engine = "azure" }}\n[azure]\nendpoint = "{url}"',
         )
-        assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    assert json.loads(Path("states.json").read_text()) == ["success", "success", "failed"]
-    show = makolet.load_show(storage="out")
-    assert [(e.episode, e.state) for e in makolet.status(show=show)] == [("good", "delivered")]
-    assert makolet.render("good.md", show).synthesized == 0
+        environment = deployment.settings(show, 8080) | {
+            "PYTHONPATH": os.pathsep.join([str(ROOT / "dags"), str(ROOT / "tasks")]),
+            "AIRFLOW_CONN_MAKOLET_AZURE": json.dumps({"conn_type": "generic", "password": KEY}),
+        }
+        deployment.prepare(environment)
+        done = subprocess.run(
+            [sys.executable, "-c", DRIVER, json.dumps(runs)],
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+    states = json.loads(Path("states.json").read_text())
+    assert states["episode_good"][0] == "success" and {"kokoro", "azure", "deliver"} <= set(
+        states["episode_good"][1]
+    )
+    assert (
+        states["episode_bad"] == ["failed", []]
+        and "unfilled placeholder" in done.stdout + done.stderr
+    )
+    assert states["makolet_redo"] == ["success", ["branch", "deliver", "qa", "stitch"]]
+    assert [(episode.episode, episode.state) for episode in makolet.status()] == [
+        ("good", "delivered")
+    ]
+    assert KEY not in done.stdout + done.stderr

@@ -310,3 +310,20 @@ def test_doctor(start, engine):
     assert "not silent" in run("doctor", "--call").stdout and len(service.requests) == 1
     service.skips_hebrew = True
     assert "silent" in run("doctor", "--call", status=1).stderr
+
+
+def test_redo_obeys_todays_spending_cap(start):
+    service = start("google")
+    makolet.render(write("episode.md", "Hello there."))
+    write("show.toml", "spending_cap = 0\n" + Path("show.toml").read_text())
+    with pytest.raises(makolet.MakoletError, match="spending cap"):
+        makolet.redo("episode", ["narrator"])
+    assert len(service.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("engine", "voices"), [("polly", ["Joanna", "Matthew"]), ("kokoro", ["Tamar", "omer"])]
+)
+def test_a_cast_of_house_voices_works_on_any_engine(engine, voices):
+    write("show.toml", f'engine = "{engine}"\n[cast]\nDana = "Tamar"\nYoni = {{}}')
+    assert [s.requests[0].voice for s in plan_of("Dana: One.\nYoni: Two.").segments] == voices

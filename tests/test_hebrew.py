@@ -190,3 +190,48 @@ def test_suggest_counts_doubtful_terms():
         ("mechadedim", 3),
         ("mavregot", 1),
     ]
+
+
+def with_rows(*rows):
+    write("show.toml", 'lexicons = "words.csv"')
+    write("words.csv", "\n".join(["term,ipa,english", *rows]))
+
+
+def sounds(text):
+    return [span.ipa for segment in plan_of(text).segments for span in segment.spans]
+
+
+def test_a_correction_covers_our_variants_of_its_term_and_no_other_term():
+    with_rows("ochel,oχˈel,", "misrad hapnim,,yes")
+    assert sounds("The okhel is in the ohel at misrad hapanim.") == ["oχˈel", "ˈohel"]
+
+
+@pytest.mark.parametrize("typed", ["mahz-GAHN", "maz–GÁN", "maz-ˈgan"])
+def test_an_ipa_cell_takes_what_producers_type(typed):
+    with_rows(f"blorp,{typed},")
+    assert sounds("A blorp.") == ["mazgˈan"]
+
+
+def test_an_english_sound_gets_no_hebrew_letters():
+    with_rows("Nguyen,wˈɪn,")
+    (span,) = plan_of("Ask Nguyen.").segments[0].spans
+    assert (span.hebrew, span.ipa) == (None, "wˈɪn")
+
+
+def test_a_partly_pointed_word_gets_the_rest_and_an_ending_stays_with_its_word():
+    assert sounds("Say שָׁלום, then שׁיר.") == ["ʃalˈom", "ʃˈiʁ"]
+    (span,) = plan_of("The מכולת's owner.").segments[0].spans
+    assert (span.ipa, span.suffix) == ("makˈolet", "'s")
+
+
+def test_a_sound_in_the_script_is_for_that_occurrence_alone():
+    (segment,) = plan_of(
+        "Type *a* `makolet` but say makolet. I [read](/ɹˈɛd/) it,\nso read it."
+    ).segments
+    assert [(span.start, span.surface) for span in segment.spans] == [(23, "makolet"), (34, "read")]
+
+
+def test_a_first_correction_makes_an_episode_outdated(tones):
+    makolet.render(write("one.md", "The kupat holim is shut."))
+    assert "kˈupat χolˈim" in run("lexicon", "add", "kupat holim", "KU-pat", "cho-LIM").stdout
+    assert makolet.status()[0].state == "outdated"

@@ -99,6 +99,7 @@ def test_tables_as_spreadsheets_save_them(table):
         ("term,ipa\nblorp,a,b", "line 2: has more cells"),
         ("term,hebrew,ipa\nblorp,?????,blˈoʁp", "line 2: .* not in Hebrew letters"),
         ("term,ipa\nblorp,blˈoʁp\nBlorp,blˈip", "line 3: .* already on line 2"),
+        ('term,ipa,notes\na,ˈa,"one\nb,bˈe,x\nc,sˈi,"two"', "line 2: a quote is never closed"),
         ('term,ipa\n"blorp,a\nb,c\n', "line 2: a quote is never closed"),
     ],
 )

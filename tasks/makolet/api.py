@@ -5,60 +5,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from makolet.errors import MakoletError
-from makolet.records import Details, Finding, Record, Script, Seconds, TaggedText, errors_in
+from makolet.records import Details, Finding, Script, TaggedText, errors_in
 from makolet.script.blocks import Block
 from makolet.script.cleaning import clean
 from makolet.script.inline import InlineReader
-from makolet.script.reader import read_script
 from makolet.show import Role, Show, load_show
-from makolet.stages import delivery, planning, retakes, stitching, synthesis
+from makolet.stages import planning, retakes
+from makolet.stages.ingest import draft_plan, ingest
 from makolet.stages.passes import Passes
+from makolet.stages.running import NotDeliveredError, Result, finish, run
 from makolet.stages.status import EpisodeStatus, episode_status
 from makolet.stages.synthesis import Progress
 from makolet.store import objects
 from makolet.store.documents import Plan
-from makolet.store.store import Episode, Store
-
-
-class Result(Record):
-    """What a run did. The paths are None unless it delivered the episode."""
-
-    episode: str
-    audio: str | None = None
-    captions: str | None = None
-    chapters: str | None = None
-    transcript: str | None = None
-    seconds: Seconds | None = None
-    segments: int
-    synthesized: int
-    cached: int
-    failed: tuple[str, ...]
-    findings: tuple[Finding, ...]
-
-
-class NotDeliveredError(MakoletError):
-    """Some segments have no good take. The rest are stored, and `result` says which is which."""
-
-    def __init__(self, message: str, result: Result) -> None:
-        super().__init__(message, result)
-        self.result = result
-
-    def __str__(self) -> str:
-        return str(self.args[0])
+from makolet.store.store import Store
 
 
 def render(
     script: Path | str, show: Show | None = None, progress: Progress | None = None
 ) -> Result:
     """Plan, synthesise what is missing, stitch, check and deliver."""
-    file = Path(script)
-    show = show or load_show(script=file)
-    return _render(read_script(file, show.cast), file, show, progress)
+    return run(ingest(script, show or load_show(script=Path(script))), progress)
 
 
 def plan(script: Path | str, show: Show | None = None) -> Plan:
     """Everything up to synthesis. Nothing is stored."""
-    return planning.preview(Path(script), show or load_show(script=Path(script)))
+    return planning.preview(script, show or load_show(script=Path(script)))
 
 
 def redo(
@@ -67,14 +39,22 @@ def redo(
     show: Show | None = None,
     failed: bool = False,
     progress: Progress | None = None,
+    through_airflow: bool = False,
 ) -> Result:
     """Make a new take of these segments, and of the failed ones if asked, then deliver."""
     if not segments and not failed:
         raise MakoletError("Name the segments to redo, or give --failed.")
     found = _store(show).find_episode(episode)
+    if through_airflow:
+        from makolet.orchestration.client import Airflow
+
+        airflow = Airflow()
+        with found.lock():
+            retakes.request_retakes(found, segments, failed)
+        return airflow.finish(found)
     with found.lock():
         retakes.request_retakes(found, segments, failed)
-        return _finish(found, progress)
+        return finish(found, progress)
 
 
 def accept(episode: str, segment: str, take: int, show: Show | None = None) -> Result:
@@ -82,7 +62,7 @@ def accept(episode: str, segment: str, take: int, show: Show | None = None) -> R
     found = _store(show).find_episode(episode)
     with found.lock():
         retakes.choose_take(found, segment, take)
-        return _finish(found, None)
+        return finish(found)
 
 
 def status(episode: str | None = None, show: Show | None = None) -> list[EpisodeStatus]:
@@ -90,7 +70,9 @@ def status(episode: str | None = None, show: Show | None = None) -> list[Episode
     if episode:
         return [episode_status(store.find_episode(episode))]
     episodes = map(store.episode, store.episode_ids())
-    return [episode_status(found) for found in episodes if found.plan_file.exists()]
+    statuses = (episode_status(found) for found in episodes if found.plan_file.exists())
+    # Thousands of episodes' segments would not fit in memory.
+    return [each.model_copy(update={"segments": ()}) for each in statuses]
 
 
 def say(
@@ -121,12 +103,13 @@ def say(
             "intro": (),
             "outro": (),
             "storage": scratch,
+            "output": None,
             "audio": audio,
         }
         try:
-            result = _render(script, name, show.model_copy(update=bare), None)
+            result = run(draft_plan(script, name, show.model_copy(update=bare), {}))
         except NotDeliveredError:
-            (failed,) = status(show=show.model_copy(update=bare))
+            (failed,) = status("line", show.model_copy(update=bare))
             causes = "; ".join(error.message for error in errors_in(failed.findings))
             raise MakoletError(f"The line failed its checks: {causes}.") from None
         objects.put(target.absolute(), Path(result.audio or ""))
@@ -154,37 +137,3 @@ def _many(texts: Sequence[str]) -> Sequence[str]:
 
 def _store(show: Show | None) -> Store:
     return Store((show or load_show()).storage)
-
-
-def _render(script: Script, file: Path, show: Show, progress: Progress | None) -> Result:
-    episode = Store(show.storage).episode(script.details.id)
-    with episode.lock():
-        planning.record_plan(script, file, show)
-        return _finish(episode, progress)
-
-
-def _finish(episode: Episode, progress: Progress | None) -> Result:
-    planned = episode.plan()
-    outcome = synthesis.synthesize(episode, progress=progress)
-    result = Result(
-        episode=episode.id,
-        segments=len(planned.segments),
-        synthesized=len(outcome.synthesized),
-        cached=len(planned.segments) - len(outcome.synthesized) - len(outcome.failed),
-        failed=tuple(segment.id for segment in planned.segments if segment.id in outcome.failed),
-        findings=planned.findings,
-    )
-    if outcome.failed:
-        raise NotDeliveredError(synthesis.describe_failures(episode, outcome), result)
-    made, findings = delivery.deliver(episode, stitching.stitch(episode).version)
-    stem = episode.delivery_folder / episode.id
-    return result.model_copy(
-        update={
-            "audio": str(episode.delivery_folder / made.audio),
-            "captions": f"{stem}.vtt",
-            "chapters": f"{stem}.chapters.json",
-            "transcript": f"{stem}.transcript.json",
-            "seconds": round(made.seconds, 3),
-            "findings": (*planned.findings, *findings),
-        }
-    )

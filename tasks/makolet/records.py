@@ -107,14 +107,21 @@ class Chapter(Record):
 Cue = Annotated[Pause | Clip | Chapter, Field(discriminator="kind")]
 
 
+class OwnSound(Record):
+    """A stretch that the script itself gives IPA for; None keeps it English."""
+
+    start: int
+    end: int
+    ipa: str | None
+
+
 class Turn(Record):
     """One speaker's unbroken stretch. `text` keeps its newlines, so offsets lead to lines."""
 
     speaker: str | None
     line: int
     text: str
-    sounds: dict[str, str | None] = {}
-    """Words that the script itself gives IPA for; None keeps a word English."""
+    sounds: tuple[OwnSound, ...] = ()
 
 
 class Details(Record):
@@ -169,7 +176,7 @@ class Segment(Record):
     opens_turn: bool
     cues: tuple[Cue, ...] = ()
     """Pauses, clips and chapter marks that come right before it."""
-    sounds: dict[str, str | None] = {}
+    sounds: tuple[OwnSound, ...] = ()
     spans: tuple[Span, ...] = ()
     near_misses: tuple[Span, ...] = ()
     requests: tuple[Request, ...] = ()

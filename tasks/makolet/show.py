@@ -1,6 +1,7 @@
 """`show.toml`: everything about a show that is not in its scripts."""
 
 import logging
+import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -26,7 +27,7 @@ SHOW_FILE = "show.toml"
 
 def _beside_show(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context["folder"] if info.context else Path.cwd()
-    return folder / path.expanduser()
+    return folder / os.path.expanduser(path)
 
 
 def _without_credentials(url: str) -> str:
@@ -41,6 +42,11 @@ def _folder_or_name(value: str, info: ValidationInfo) -> str:
     return str(folder) if folder.is_dir() else value
 
 
+def _folder_or_url(value: str, info: ValidationInfo) -> str:
+    return _without_credentials(value) if "://" in value else str(_beside_show(Path(value), info))
+
+
+FolderOrUrl = Annotated[str, AfterValidator(_folder_or_url)]
 FolderOrName = Annotated[str, AfterValidator(_folder_or_name)]
 ShowPath = Annotated[Path, AfterValidator(_beside_show)]
 ShowPaths = Annotated[
@@ -124,6 +130,8 @@ class PollySettings(CloudSettings):
 
 
 class Show(Settings):
+    file: Path | None = None
+    """Where these settings were read from."""
     title: str | None = None
     engine: Annotated[EngineName, AnyCase] = "kokoro"
     posture: Annotated[Posture, AnyCase] = "conservative"
@@ -133,7 +141,10 @@ class Show(Settings):
     intro: ShowPaths = ()
     outro: ShowPaths = ()
     voices: ShowPath = Field(Path("voices"), validate_default=True)
-    storage: str = Field("episodes", validate_default=True)
+    storage: FolderOrUrl = Field("episodes", validate_default=True)
+    output: FolderOrUrl | None = None
+    watch: FolderOrUrl = Field("inbox", validate_default=True)
+    approval: bool = False
     cast: dict[str, Annotated[Role, VoiceAlone]] = Field(default_factory=dict)
     audio: AudioSettings = AudioSettings()
     checks: CheckSettings = CheckSettings()
@@ -143,13 +154,6 @@ class Show(Settings):
     azure: AzureSettings = AzureSettings()
     google: CloudSettings = CloudSettings()
     polly: PollySettings = PollySettings()
-
-    @field_validator("storage")
-    @classmethod
-    def _storage_beside_show(cls, value: str, info: ValidationInfo) -> str:
-        return (
-            _without_credentials(value) if "://" in value else str(_beside_show(Path(value), info))
-        )
 
     @field_validator("cast")
     @classmethod
@@ -164,6 +168,8 @@ def load_show(
 ) -> Show:
     """Read `file`, or the nearest show.toml, or take the defaults; then apply what is not None."""
     path = Path(file) if file else find_show(script)
+    if path and not file:
+        log.info("Using %s", path)
     show = _read(path) if path else Show()
     values = show.model_dump()
     for name, value in overrides.items():
@@ -180,7 +186,6 @@ def find_show(script: Path | None = None) -> Path | None:
     folders = [*list(script.absolute().parents)[:2], Path.cwd()] if script else [Path.cwd()]
     for folder in folders:
         if (folder / SHOW_FILE).is_file():
-            log.info("Using %s", folder / SHOW_FILE)
             return folder / SHOW_FILE
     return None
 
@@ -188,7 +193,7 @@ def find_show(script: Path | None = None) -> Path | None:
 def _read(path: Path) -> Show:
     text = read_text(path, MAX_SCRIPT_BYTES)
     try:
-        values = _lower_keys(tomllib.loads(text))
+        values = _lower_keys(tomllib.loads(text)) | {"file": path.absolute()}
         return Show.model_validate(values, context={"folder": path.absolute().parent})
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = "Put text in straight quotes, and write paths with / or in 'single quotes'."

@@ -11,6 +11,8 @@ import typer
 
 from makolet.cli import (
     accept,
+    airflow,
+    backfill,
     compare,
     convert,
     corpus,
@@ -46,6 +48,7 @@ for command in (
     tag.tag,
     convert.convert,
     diacritize.diacritize,
+    backfill.backfill,
     doctor.doctor,
     setup.setup,
     serve.serve,
@@ -53,6 +56,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(lexicon.app, name="lexicon")
+app.add_typer(airflow.app, name="airflow")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(train.app, name="train")
 

@@ -36,7 +36,12 @@ def add(
     row, table = add_word(show, term, given, english)
     result = "English" if english else f"{row['hebrew']}  {row['pointed']}  {row['ipa']}"
     print(printable(f"{row['term']} = {result}  (in {table})"))
-    changed = list(affected_episodes(load_show(show, storage=output), term))
+    settings = load_show(show, storage=output)
+    if not english and settings.engine not in ("kokoro", "polly"):
+        print(
+            f"{settings.engine} is sent Hebrew letters, which do not show stress.", file=sys.stderr
+        )
+    changed = list(affected_episodes(settings, term))
     for episode, segments in changed:
         print(f"Changes {episode}: {' '.join(segments)}")
     print(

@@ -46,6 +46,9 @@ PostureOption = Annotated[
         help="What to tag: conservative (the default), expansive (names and places too) or off.",
     ),
 ]
+AirflowOption = Annotated[
+    bool, typer.Option("--airflow", help="Have Airflow do the work, and wait for it.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 NoLexiconOption = Annotated[
     bool, typer.Option("--no-lexicon", help="Leave out the Hebrew lexicons, ours and the show's.")

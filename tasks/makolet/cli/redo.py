@@ -13,6 +13,7 @@ def redo(
         typer.Argument(metavar="[SEGMENT]...", help="Ids, as `status EPISODE` lists them."),
     ] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Every segment that failed.")] = False,
+    airflow: options.AirflowOption = False,
     output: options.OutputOption = None,
     show: options.ShowOption = None,
     as_json: options.JsonOption = False,
@@ -24,4 +25,6 @@ def redo(
     from makolet import api
 
     settings = api.load_show(show, storage=output)
-    run_and_report(lambda bar: api.redo(episode, segments or (), settings, failed, bar), as_json)
+    run_and_report(
+        lambda bar: api.redo(episode, segments or (), settings, failed, bar, airflow), as_json
+    )

@@ -34,7 +34,7 @@ def status(
         print_table(
             ["EPISODE", "STATE", "LENGTH", "SEGMENTS", "FINDINGS", "TITLE"],
             (
-                [e.episode, e.state, clock(e.seconds), len(e.segments), len(e.findings), e.title]
+                [e.episode, e.state, clock(e.seconds), e.segment_count, len(e.findings), e.title]
                 for e in found
             ),
         )

@@ -64,7 +64,9 @@ class Converter:
                 return Answer(complete(match.entry), _source(match), match.suffix)
             self._searched |= search(latin_words(surface))
         if WORD.search(surface):
-            return self._from_hebrew_letters(surface)
+            stem = re.sub("['’]?s$", "", surface)
+            answer = self._from_hebrew_letters(stem)
+            return answer._replace(suffix=surface[len(stem) :] or None) if answer else None
         answers = []
         for stem, ending in _stems(surface, suffix):
             forms = [self._known_word(w) or self._searched.get(w) for w in latin_words(stem)]
@@ -137,14 +139,7 @@ def _filled(span: Span, answer: Answer | None) -> Span:
     if answer is None:
         nothing = dict.fromkeys(("hebrew", "pointed", "ipa", "source"))
         return span.model_copy(update=nothing | {"confidence": 0.0})
-    form = answer.form
-    found = {
-        "hebrew": form.hebrew,
-        "pointed": form.pointed,
-        "ipa": form.ipa,
-        "source": answer.source,
-    }
     stem = span.surface.removesuffix(answer.suffix or "").lower()
     term = span.term if span.term and answer.suffix == span.suffix else stem
-    known = {"term": term, "suffix": answer.suffix, "confidence": round(form.confidence, 3)}
-    return span.model_copy(update=found | known)
+    known = {"term": term, "suffix": answer.suffix}
+    return span.model_copy(update=known | answer.form.as_fields() | {"source": answer.source})

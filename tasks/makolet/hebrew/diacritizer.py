@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from makolet.hebrew import nakdimon
-from makolet.hebrew.letters import MARKS, parse, unpoint
+from makolet.hebrew.letters import DAGESH, MARKS, parse, unpoint
 
 _CHUNK_CHARS = 400
 _PLAIN_WORD = re.compile(rf"(?:[א-ת][{MARKS}]*)+")
@@ -47,9 +47,12 @@ def _apply(chunk: str, odds: nakdimon.Odds) -> str:
 
         def point_letter(letter: re.Match[str]) -> str:
             index = next(places)
-            if is_finished or letter[2]:
+            (own,), guess = parse(letter[0]), odds.likeliest(index, letter[1])
+            if is_finished or own.vowel:
                 return letter[0]
-            return letter[1] + odds.likeliest(index, letter[1]).marks
+            return letter[0] + (guess.vowel if own.marks else guess.marks).replace(
+                DAGESH * own.dagesh, ""
+            )
 
         return _PLAIN_LETTER.sub(point_letter, word[0])
 
@@ -57,9 +60,12 @@ def _apply(chunk: str, odds: nakdimon.Odds) -> str:
 
 
 def _is_pointed(word: str) -> bool:
-    """Vowel letters, the letter before a vav, and the last letter are bare even then."""
+    """Even then the last letter is bare, as are vowel letters and the letter before a pointed vav."""
     letters = parse(word)
-    return any(letter.marks for letter in letters) and all(
-        letter.marks or letter.char in "אהוי" or following.char in "וא"
-        for letter, following in pairwise(letters)
+    return any(letter.vowel for letter in letters) and all(
+        letter.vowel
+        or (following.char == "ו" and following.vowel)
+        or (letter.char in "אהי" and index)
+        or (letter.char == "ו" and index and letters[index - 1].vowel)
+        for index, (letter, following) in enumerate(pairwise(letters))
     )

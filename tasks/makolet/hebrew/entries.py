@@ -3,13 +3,14 @@
 import re
 from functools import cache
 
-from makolet.errors import InputError
+from makolet.errors import InputError, MakoletError
 from makolet.hebrew import ipa, latin
 from makolet.hebrew.diacritizer import diacritize
 from makolet.hebrew.latin import Readings
 from makolet.hebrew.letters import WORD, parse, unpoint
 from makolet.hebrew.pointing import can_sound_like
 from makolet.hebrew.reading import letter_name, read_aloud
+from makolet.hebrew.respelling import as_ipa
 from makolet.hebrew.search import Form, best_of, candidates_for, form_of, point_known, weights
 from makolet.hebrew.spelling import plain_spelling, spellings_of
 from makolet.lexicon.table import Entry
@@ -49,8 +50,18 @@ def read_pointed(pointed: str, confidence: float = 1.0) -> Form:
 
 @cache
 def complete(entry: Entry) -> Form:
-    sound = entry.ipa and ipa.tidy(entry.ipa)
     written = entry.pointed or entry.hebrew or ""
+    try:
+        sound = entry.ipa and ipa.tidy(as_ipa(entry.ipa))
+    except MakoletError as error:
+        raise InputError(entry.file, entry.line, str(error)) from None
+    if (
+        sound
+        and not written
+        and not ipa.INVENTORY.issuperset(ipa.phones_of(sound.replace(" ", "")))
+    ):
+        # An English sound, such as a name's, which no Hebrew letters would give.
+        return Form("", "", as_ipa(entry.ipa or ""))
     is_pointed = written != unpoint(written)
     if sound and is_pointed:
         return Form(unpoint(entry.hebrew or written), written, sound)

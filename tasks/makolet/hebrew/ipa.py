@@ -8,8 +8,8 @@ VOWELS = frozenset("aeiou")
 STRESS = "ˈ"
 _PHONE = re.compile(r"ts|tʃ|dʒ|[^ˈˌ.]")
 _ALIKE = str.maketrans({"ɡ": "g", "x": "χ", "r": "ʁ", "ɾ": "ʁ", "'": STRESS, "ʦ": "ts"})
-_ALIKE |= str.maketrans({"ʧ": "tʃ", "ʤ": "dʒ", "ɛ": "e", "ɔ": "o", "-": " "})
-_ALIKE |= str.maketrans(dict.fromkeys("\u0361\u035cʔː/[]", ""))
+_ALIKE |= str.maketrans({"ʧ": "tʃ", "ʤ": "dʒ", "ɛ": "e", "ɔ": "o"})
+_ALIKE |= str.maketrans(dict.fromkeys("\u0361\u035cʔː/[]-", ""))
 _STRESS_BEFORE_ONSET = re.compile(r"ˈ([^aeiouæɑɒəɜɪʊʌ ]+)")
 INVENTORY = VOWELS | frozenset("b d f g h j k l m n p s t v w z ʃ ʒ χ ʁ ts tʃ dʒ".split())
 

@@ -7,7 +7,15 @@ from makolet.hebrew import ipa, latin
 
 # How English speakers respell the five vowels.
 _VOWELS = {"ee": "i", "oo": "u", "eye": "ai", "igh": "ai", "ay": "ei", "aw": "o"}
-_ENGLISH_WAY = re.compile(r"eye|igh|ee|oo|ay$|aw$|(?<=[aeou])h$")
+_ENGLISH_WAY = re.compile(r"eye|igh|ee|oo|ay$|aw$|(?<=[aeou])h(?![aeiou])")
+
+
+def as_ipa(typed: str) -> str:
+    """IPA as it is, and anything else read as a respelling."""
+    is_ipa = re.search("[ɐ-˿χθðæŋ]", typed) or (
+        re.fullmatch("[abd-pr-wz' .]+", typed) and not re.search("sh|kh|tz", typed)
+    )
+    return typed if is_ipa else from_respelling(typed)
 
 
 def from_respelling(respelling: str) -> str:
@@ -16,7 +24,7 @@ def from_respelling(respelling: str) -> str:
 
 
 def _word(word: str) -> str:
-    syllables = [part for part in re.split("[-·.]", word) if part]
+    syllables = [part for part in re.split("[-–—·.]", word) if part]
     stressed = [part for part in syllables if part.isupper()] if len(syllables) > 1 else syllables
     sounds = []
     for syllable in syllables:

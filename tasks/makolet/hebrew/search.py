@@ -35,6 +35,11 @@ class Form:
     odds_hebrew: float = _CERTAIN
     """Log odds that a Hebrew word is meant at all. The words of a phrase add theirs up."""
 
+    def as_fields(self) -> dict[str, str | float | None]:
+        """As a span holds them. A sound that is not Hebrew has no spelling."""
+        written = {"hebrew": self.hebrew or None, "pointed": self.pointed or None}
+        return {**written, "ipa": self.ipa, "confidence": round(self.confidence, 3)}
+
     @property
     def confidence(self) -> float:
         return self.chance_right * _chance(self.odds_hebrew)

@@ -78,6 +78,13 @@ class Lexicon:
     ) -> None:
         self.layers = [(_own_index(file), True) for file in reversed(own_files)]
         self.layers.append((shipped_index(use_shipped, keeps_places), False))
+        # A show's row for one of our terms covers all our spellings of it.
+        self._corrections = {
+            found[0]: entry
+            for index, _ in reversed(self.layers[:-1])
+            for entry in index.entries
+            if (found := self.layers[-1][0].find(entry.term)) and (found[1] or not entry.is_english)
+        }
         self.find = lru_cache(maxsize=100_000)(self._find)
         self.starts_a_term = lru_cache(maxsize=100_000)(self._starts_a_term)
 
@@ -98,11 +105,17 @@ class Lexicon:
         # Keys ignore apostrophes too, but "ma's" is not mas.
         if surface.lower().endswith(("'s", "’s")) and len(readings) > 1:
             del readings[0]
-        for index, is_own in self.layers:
-            for stem, suffix in readings:
-                if found := index.find(stem):
-                    return Match(found[0], suffix, is_own, found[1])
-        return None
+        matches = [
+            Match(found[0], suffix, is_own, found[1])
+            for index, is_own in self.layers
+            for stem, suffix in readings
+            if (found := index.find(stem))
+        ]
+        # As typed beats folded alike, so that a show's ochel leaves our ohel alone.
+        best = next((match for match in matches if match.is_exact), matches[0] if matches else None)
+        if best and (own := self._corrections.get(best.entry)):
+            return Match(own, best.suffix, True, False)
+        return best
 
 
 @cache

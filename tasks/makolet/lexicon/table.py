@@ -82,9 +82,9 @@ def parse_table(text: str, file: Path) -> Table:
     rows, line = [], skipped + 1
     try:
         for cells in reader:
-            if any(
-                cell.count("\n") and delimiter in cell and cell.endswith("\n") for cell in cells
-            ):
+            # A note may hold a line break, but not whole rows.
+            later = [part for cell in cells for part in cell.split("\n")[1:]]
+            if any(part.count(delimiter) >= max(1, header[0].count(delimiter)) for part in later):
                 raise csv.Error("a quote is never closed")
             rows.append((line, cells))
             line = skipped + reader.line_num + 1

@@ -7,7 +7,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from makolet.errors import InputError
-from makolet.records import Chapter, Cue, Finding, Turn
+from makolet.records import Chapter, Cue, Finding, OwnSound, Turn
 from makolet.script.blocks import Block, unspoken
 from makolet.script.cleaning import EMOJI, settle_dashes
 from makolet.script.directions import (
@@ -53,6 +53,9 @@ _MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape", "autol
 _MARKUP = re.compile(r"[*_`\\<]")
 # Stands where a cue or a change of speaker cuts the paragraph, so emphasis may span it.
 _CUT = "\ue000"
+# And these around a word that has a sound of its own, since markup shifts its offsets.
+_OPEN, _CLOSE = "\ue002", "\ue003"
+_MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 # Stands where something is left unspoken, so that the stars around it still pair up.
 _GAP = "\ue001"
 
@@ -67,14 +70,14 @@ class InlineReader:
     _line: int = 0
     _counted: int = 0
     _cuts: list[Cue | str] = field(default_factory=list)
-    _sounds: dict[str, str | None] = field(default_factory=dict)
+    _sounds: list[str | None] = field(default_factory=list)
 
     def read(self, block: Block) -> list[Turn | Cue]:
         self._refuse_too_long(block)
-        self._cuts, self._sounds = [], {}
+        self._cuts, self._sounds = [], []
         self._line, self._counted = block.line, 0
         self.speaker = block.speaker or self.speaker
-        marked = _ASIDE.sub(self._replace, block.text.replace(_CUT, ""))
+        marked = _ASIDE.sub(self._replace, re.sub(f"[{_CUT}-{_CLOSE}]", "", block.text))
         if len(self._sounds) > MAX_MARKED_WORDS:
             problem = f"a paragraph marks the sound of over {MAX_MARKED_WORDS} words. Break it up."
             raise InputError(self.file, block.line, problem)
@@ -103,8 +106,17 @@ class InlineReader:
         text = re.sub(r" (?=[.,;:!?]+(?:\s|$))", "", text)
         said = re.sub(r"^(?:\s|[.,;:](?=\s))+", "", text).rstrip()
         line += text[: text.find(said)].count("\n")
+        sounds = tuple(
+            OwnSound(
+                start=found.start() - 2 * index,
+                end=found.end() - 2 * index - 2,
+                ipa=self._sounds.pop(0),
+            )
+            for index, found in enumerate(_MARKED.finditer(said))
+        )
+        said = _MARKED.sub(r"\1", said)
         if any(char.isalnum() for char in said):
-            return [Turn(speaker=self.speaker, line=line, text=said, sounds=self._sounds)]
+            return [Turn(speaker=self.speaker, line=line, text=said, sounds=sounds)]
         if said and not self._cuts:
             self.findings.append(unspoken(line, "punctuation", said))
         return []
@@ -114,11 +126,11 @@ class InlineReader:
         line, self._counted = self._line, match.start()
         newlines = "\n" * match[0].count("\n")
         if match["code"]:
-            self._sounds[match["code"].strip("` ")] = None
-            return match[0]
+            self._sounds.append(None)
+            return f"{_OPEN}{match[0]}{_CLOSE}"
         if match["word"]:
-            self._sounds[match["word"]] = match["ipa"].strip("/")
-            return match["word"]
+            self._sounds.append(match["ipa"].strip("/"))
+            return f"{_OPEN}{match['word']}{_CLOSE}"
         if match["link"]:
             return match["link"]
         if match["tag"]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from slugify import slugify
 
 from makolet.hashing import digest
-from makolet.records import Cue, Segment, Turn
+from makolet.records import Cue, OwnSound, Segment, Turn
 
 # About 15 seconds of speech: short enough to audition and redo, long enough to flow.
 SEGMENT_CHARS = 240
@@ -46,12 +46,22 @@ def cut_segments(items: Sequence[Turn | Cue]) -> tuple[list[Segment], list[Cue]]
                     text=text,
                     opens_turn=start == 0,
                     cues=tuple(cues),
-                    sounds={word: ipa for word, ipa in item.sounds.items() if word in text},
+                    sounds=tuple(_sounds_within(item.sounds, flat, start, end)),
                 )
             )
             cues = []
             line += item.text.count("\n", start, end)
     return segments, cues
+
+
+def _sounds_within(
+    sounds: Sequence[OwnSound], text: str, start: int, end: int
+) -> Iterator[OwnSound]:
+    for sound in sounds:
+        first, last = max(start, sound.start), min(end, sound.end)
+        if words := " ".join(text[first:last].split()):
+            stop = len(" ".join(text[start:last].split()))
+            yield OwnSound(start=stop - len(words), end=stop, ipa=sound.ipa)
 
 
 def sentence_ends(text: str) -> Iterator[int]:

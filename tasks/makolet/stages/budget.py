@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from makolet.errors import MakoletError
 from makolet.records import Request
+from makolet.show import Show, load_show
 
 
 class OverBudgetError(MakoletError):
@@ -32,3 +33,9 @@ class Budget:
         with self._lock:
             self.require([request])
             self.spent += request.cost
+
+
+def budget_for(stored: Show) -> Budget:
+    """For work on a stored plan, the cap is what its show file says today."""
+    show = load_show(stored.file) if stored.file and stored.file.is_file() else stored
+    return Budget(show.spending_cap)

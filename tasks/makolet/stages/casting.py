@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
+from makolet.engines.kokoro.voices import house_voices
 from makolet.engines.protocol import Engine
 from makolet.errors import InputError
 from makolet.records import Cue, EngineName, Finding, Turn
@@ -73,6 +74,10 @@ def cast_voices(
             f.stem.casefold(): f.stem for f in files if f.suffix.lower() in engine.voice_suffixes
         }
         for speaker, role in roles.items():
+            if role.voice and role.voice.lower() in house_voices() and not engine.voice_suffixes:
+                message = f"{name} has no voice {role.voice}, so {speaker} gets one of its own"
+                findings.append(Finding(severity="note", kind="voice", message=message))
+                role = role.model_copy(update={"voice": None})
             roles[speaker] = role.model_copy(
                 update={"voice": role.voice or own.get(speaker.casefold())}
             )
@@ -80,7 +85,8 @@ def cast_voices(
         seniority = {member.speaker.casefold(): member for member in remembered}
         uses = Counter(member.voice for member in remembered)
         uses.update(role.voice for role in show.cast.values() if role.voice)
-        taken = {role.voice for role in roles.values()}
+        spellings = {voice.casefold(): voice for voice in engine.default_voices()}
+        taken = {spellings.get((r.voice or "").casefold(), r.voice) for r in roles.values()}
         for speaker in sorted(roles, key=lambda who: _rank(seniority.get(who.casefold()))):
             member, voice = seniority.get(speaker.casefold()), roles[speaker].voice
             if not voice and member and member.voice not in taken:

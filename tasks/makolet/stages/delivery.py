@@ -30,17 +30,19 @@ def deliver(episode: Episode, version: str) -> tuple[Master, tuple[Finding, ...]
     """Copy a version to the episode's stable names, then move the pointer."""
     with episode.lock():
         made, findings = check(episode, version)
-        before = episode.delivered()
+        before, plan = episode.delivered(), episode.plan()
+        folder = episode.folder_under(plan.show.output)
+        made = made.model_copy(update={"output": plan.show.output, "signature": plan.signature})
         objects.put_together(
             {
-                episode.delivery_folder / name: episode.version_folder(version) / name
+                folder / name: episode.version_folder(version) / name
                 for name, sha256 in made.files.items()
-                if not objects.holds(episode.delivery_folder / name, sha256)
+                if not objects.holds(folder / name, sha256)
             }
         )
         # After a change of format, the old file would otherwise pass for the current episode.
         for name in before.files.keys() - made.files.keys() if before else ():
-            (episode.delivery_folder / name).unlink(missing_ok=True)
+            (folder / name).unlink(missing_ok=True)
         if before != made:
             objects.save(episode.pointer_file, made)
     return made, findings

@@ -1,13 +1,11 @@
 """Passes 1 and 2, set up for a show."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from makolet.hebrew import guest
 from makolet.hebrew.converter import Converter
 from makolet.hebrew.entries import complete
-from makolet.hebrew.ipa import INVENTORY, phones_of, tidy
 from makolet.lexicon.lookup import Lexicon
 from makolet.lexicon.table import Entry
 from makolet.records import Segment, Span, TaggedText
@@ -35,6 +33,9 @@ class Passes:
         return Converter(self._lexicon).convert(list(tagged))
 
     def annotate(self, segments: Sequence[Segment]) -> list[Segment]:
+        return self.convert_segments(self.tag_segments(segments))
+
+    def tag_segments(self, segments: Sequence[Segment]) -> list[Segment]:
         tagged = self.tag(segment.text for segment in segments)
         if self._show.posture == "off":
             # No engine can say Hebrew letters as English.
@@ -46,26 +47,26 @@ class Passes:
                 for each in tagged
             )
         return [
-            segment.model_copy(
-                update={"spans": _with_own_sounds(segment, text), "near_misses": text.near_misses}
-            )
-            for segment, text in zip(segments, self.convert(tagged), strict=True)
+            segment.model_copy(update={"spans": text.spans, "near_misses": text.near_misses})
+            for segment, text in zip(segments, tagged, strict=True)
+        ]
+
+    def convert_segments(self, segments: Sequence[Segment]) -> list[Segment]:
+        converted = self.convert(TaggedText(text=each.text, spans=each.spans) for each in segments)
+        return [
+            segment.model_copy(update={"spans": _with_own_sounds(segment, text)})
+            for segment, text in zip(segments, converted, strict=True)
         ]
 
 
 def _with_own_sounds(segment: Segment, text: TaggedText) -> tuple[Span, ...]:
     """What the script says about a word, in backticks or as [shuk](ʃuk), has the last word."""
     spans = list(text.spans)
-    for word, ipa in segment.sounds.items():
-        for match in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", segment.text):
-            start, end = match.span()
-            spans = [span for span in spans if span.end <= start or span.start >= end]
-            if ipa:
-                sound = {"ipa": ipa, "source": "script", "score": 1.0, "confidence": 1.0}
-                if INVENTORY.issuperset(phones_of(tidy(ipa).replace(" ", ""))):
-                    form = complete(Entry(word, Path("the script"), segment.line, ipa=ipa))
-                    sound |= {"hebrew": form.hebrew, "pointed": form.pointed, "ipa": form.ipa}
-                spans.append(
-                    Span(start=start, end=end, surface=word, term=word).model_copy(update=sound)
-                )
+    for own in segment.sounds:
+        spans = [span for span in spans if span.end <= own.start or span.start >= own.end]
+        if own.ipa:
+            word = segment.text[own.start : own.end]
+            form = complete(Entry(word, Path("the script"), segment.line, ipa=own.ipa))
+            span = Span(start=own.start, end=own.end, surface=word, term=word, score=1.0)
+            spans.append(span.model_copy(update=form.as_fields() | {"source": "script"}))
     return tuple(sorted(spans, key=lambda span: span.start))

@@ -8,6 +8,7 @@ from pathlib import Path
 from makolet.engines import load_engine
 from makolet.errors import MakoletError
 from makolet.records import Segment
+from makolet.show import find_show
 from makolet.store import objects
 from makolet.store.documents import Plan
 from makolet.store.store import Episode
@@ -64,10 +65,12 @@ def choose_take(episode: Episode, name: str, number: int) -> None:
 
 
 def changed_sources(plan: Plan) -> list[str]:
-    return [
+    is_local = "://" not in plan.script
+    new_show = find_show(Path(plan.script)) if is_local and not plan.show.file else None
+    return [str(new_show)] * bool(new_show) + [
         file
         for file, sha256 in plan.sources.items()
-        if Path(file).exists() and not objects.holds(Path(file), sha256)
+        if (source := objects.locate(file)).exists() and not objects.holds(source, sha256)
     ]
 
 

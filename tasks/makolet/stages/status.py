@@ -34,6 +34,7 @@ class EpisodeStatus(Record):
     """Outdated: delivered, but its script or a lexicon has changed since."""
     audio: str | None
     seconds: Seconds | None
+    segment_count: int = 0
     segments: tuple[SegmentStatus, ...] = ()
     findings: tuple[Finding, ...] = ()
 
@@ -81,4 +82,6 @@ def episode_status(episode: Episode) -> EpisodeStatus:
     if status.audio and delivered and delivered.version == version and all(t for _, t in chosen):
         state = "outdated" if changed_sources(plan) else "delivered"
     details = {"title": plan.details.title, "findings": (*failures, *plan.findings)}
-    return status.model_copy(update={"state": state, "segments": segments, **details})
+    return status.model_copy(
+        update={"state": state, "segments": segments, "segment_count": len(segments), **details}
+    )

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
 from makolet.records import EngineName, Segment, Take
-from makolet.stages.budget import Budget
+from makolet.stages.budget import Budget, budget_for
 from makolet.stages.retakes import redo_command
 from makolet.stages.studio import Studio
 from makolet.store.store import Episode
@@ -39,7 +39,7 @@ def synthesize(
 ) -> Outcome:
     """Try every segment that needs a take; one that fails does not stop the others."""
     plan, takes, outcome = episode.plan(), episode.takes(), Outcome()
-    budget = budget or Budget(plan.show.spending_cap)
+    budget = budget or budget_for(plan.show)
     with ExitStack() as stack:
         studios: dict[EngineName, Studio] = {}
         work: dict[EngineName, list[Segment]] = defaultdict(list)

@@ -5,18 +5,19 @@ from pathlib import Path
 
 import tomlkit
 
+from makolet.engines import load_engine
 from makolet.errors import MakoletError
 from makolet.files import MAX_SCRIPT_BYTES, read_text, replacing
 from makolet.hebrew.entries import complete
-from makolet.hebrew.respelling import from_respelling
+from makolet.hebrew.letters import WORD
 from makolet.lexicon.editing import set_row
 from makolet.lexicon.folding import fold
 from makolet.lexicon.table import COLUMNS, HEBREW_LETTER, entry_from
-from makolet.records import Record, Span
+from makolet.records import Record, Segment, Span
 from makolet.script.cleaning import clean
 from makolet.script.reader import read_script
 from makolet.script.segments import cut_segments
-from makolet.show import SHOW_FILE, Show, find_show, load_show
+from makolet.show import SHOW_FILE, Role, Show, find_show, load_show
 from makolet.stages.passes import Passes
 from makolet.store.store import Store
 
@@ -45,11 +46,10 @@ def add_word(
     if is_english and forms:
         raise MakoletError("A word that stays English takes no Hebrew form. Give one or the other.")
     row = dict.fromkeys(COLUMNS, "") | {"term": " ".join(clean(term).split())}
-    for form in (" ".join(clean(form).split()) for form in forms):
-        if HEBREW_LETTER.search(form):
-            row["hebrew"] = form
-        else:
-            row["ipa"] = from_respelling(form) if form.isascii() else form
+    given = [" ".join(clean(form).split()) for form in forms]
+    # A phrase's forms may come word by word, if the shell was not given quotes.
+    row["hebrew"] = " ".join(form for form in given if HEBREW_LETTER.search(form))
+    row["ipa"] = " ".join(form for form in given if not HEBREW_LETTER.search(form))
     row["english"] = "yes" if is_english else ""
     entry = entry_from(row, table, 0)
     if not is_english:
@@ -75,20 +75,26 @@ def _list_last(table: Path, show_file: Path) -> None:
 
 
 def affected_episodes(show: Show, term: str) -> Iterator[tuple[str, list[str]]]:
-    """Each stored episode whose next render would say the term differently, with its segments."""
+    """Each stored episode whose next render would send the engine something else, with its segments."""
     store, passes, key = Store(show.storage), Passes(show), fold(term)
     for episode in map(store.episode, store.episode_ids()):
         if episode.plan_file.exists():
-            before = [segment for segment in episode.plan().segments if key in fold(segment.text)]
+            plan = episode.plan()
+            before = [
+                s for s in plan.segments if s.spans or key in fold(s.text) or WORD.search(s.text)
+            ]
             pairs = zip(before, passes.annotate(before) if before else [], strict=True)
             if changed := [
-                old.id for old, new in pairs if _sounds(old.spans) != _sounds(new.spans)
+                old.id for old, new in pairs if _sent(old, plan.show) != _sent(new, plan.show)
             ]:
                 yield episode.id, changed
 
 
-def _sounds(spans: Sequence[Span]) -> list[object]:
-    return [(span.start, span.end, span.pointed, span.ipa) for span in spans if span.ipa]
+def _sent(segment: Segment, show: Show) -> list[str]:
+    """With a default voice, since only the words matter here."""
+    engine = load_engine(segment.requests[0].engine, show)
+    role = Role(voice=engine.default_voices()[0])
+    return [request.input for request in engine.requests(segment.text, segment.spans, role)]
 
 
 def doubtful_terms(scripts: Sequence[Path], show: Show) -> list[Doubt]:

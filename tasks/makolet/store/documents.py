@@ -4,6 +4,7 @@ import datetime as dt
 
 from makolet.audio.ffmpeg import Loudness
 from makolet.audio.timeline import ChapterMark, Slot
+from makolet.hashing import digest
 from makolet.records import Cue, Details, Finding, Seconds, Segment, Stored
 from makolet.show import Show
 
@@ -20,11 +21,28 @@ class Plan(Stored):
     details: Details
     script: str
     sources: dict[str, str]
-    """The SHA-256 of the script and of each lexicon, as they were planned."""
+    """The SHA-256 of the script, the show file and each lexicon, as they were planned."""
     show: Show
     segments: tuple[Segment, ...]
     closing: tuple[Cue, ...]
     findings: tuple[Finding, ...]
+
+    @property
+    def signature(self) -> str:
+        """Changes with what is said or how, but not with the voices that a store gives newcomers."""
+        said = [
+            (s.id, s.cues, [(span.start, span.pointed, span.ipa) for span in s.spans])
+            for s in self.segments
+        ]
+        how = self.show.model_dump(
+            include={"title", "engine", "date_order", "cast", "audio", "output"}
+        )
+        asked = [
+            [(r.input, r.settings) for r in s.requests]
+            for s in self.segments
+            if s.speaker in self.show.cast
+        ]
+        return digest(self.details.title, self.details.date, said, self.closing, how, asked)[:16]
 
 
 class CastMember(Stored):
@@ -48,6 +66,9 @@ class Master(Stored):
     loudness: Loudness
     slots: tuple[Slot, ...]
     chapters: tuple[ChapterMark, ...]
+    output: str | None = None
+    signature: str | None = None
+    """Set on delivery: where the files went, if not beside the store, and the plan's signature."""
 
     @property
     def seconds(self) -> Seconds:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -25,7 +26,7 @@ StoredT = TypeVar("StoredT", bound=Stored)
 
 def locate(root: str | Path) -> Location:
     if "://" not in str(root):
-        return Path(root).expanduser().absolute()
+        return Path(os.path.expanduser(root)).absolute()
     try:
         # Other workers write here too, so a remembered listing would be wrong.
         remote = UPath(root, use_listings_cache=False)

@@ -95,7 +95,14 @@ class Episode:
         self.plan_file = self.folder / "plan.json"
         self.claim_file = self.folder / "claim.json"
         self.pointer_file = self.folder / "delivered.json"
-        self.delivery_folder = store.root / episode_id
+
+    @property
+    def delivery_folder(self) -> Location:
+        """Under the show's output location, if the last delivery had one."""
+        return self.folder_under(delivered.output if (delivered := self.delivered()) else None)
+
+    def folder_under(self, output: str | None) -> Location:
+        return (objects.locate(output) if output else self.store.root) / self.id
 
     def lock(self) -> AbstractContextManager[None]:
         return objects.locked(self.folder / ".lock", f"Waiting for another run of {self.id}")

@@ -17,6 +17,7 @@ OwnLetters = Callable[[str], Iterable[tuple[int, int]]]
 
 _TEXTS_AT_ONCE = 2000
 _POSSESSIVE = re.compile(r"(?i)(?<=\w\w)['’]s$")
+_ENGLISH_ENDING = re.compile(r"['’]?s\b")
 _TRAILING_DIGITS = re.compile(r"(?<=[^\W\d]{2})\d+$")
 
 
@@ -73,8 +74,17 @@ def spans_in_own_letters(
     for start, end in own_letters(text):
         index = bisect_right(tokens, start, key=lambda token: token.start) - 1
         if index < 0 or tokens[index].kind != "code":
-            surface = text[start:end]
-            yield Span(start=start, end=end, surface=surface, term=surface, score=1.0, suffix=None)
+            ending = _ENGLISH_ENDING.match(text, end)
+            term, suffix = text[start:end], ending[0] if ending else None
+            surface = term + (suffix or "")
+            yield Span(
+                start=start,
+                end=start + len(surface),
+                surface=surface,
+                term=term,
+                score=1.0,
+                suffix=suffix,
+            )
 
 
 def _span(text: str, tokens: Sequence[Token], verdict: Verdict) -> Span:

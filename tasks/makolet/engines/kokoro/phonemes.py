@@ -18,7 +18,7 @@ _SYMBOLS = (
 SYMBOL_IDS = {symbol: index for index, symbol in enumerate(_SYMBOLS) if index and symbol != "_"}
 
 # Kokoro learnt x and ɾ from Spanish, and is heard as Hebrew better with them than with χ and ʁ.
-_GUEST_SOUNDS = {"χ": "x", "ʁ": "ɾ", "ts": "ʦ", "tʃ": "ʧ", "dʒ": "ʤ", "g": "ɡ", "-": " ", ".": ""}
+_GUEST_SOUNDS = {"χ": "x", "ʁ": "ɾ", "ts": "ʦ", "tʃ": "ʧ", "dʒ": "ʤ", "g": "ɡ", "-": "", ".": ""}
 _GUEST = re.compile("|".join(map(re.escape, _GUEST_SOUNDS)))
 _TIE_BARS = str.maketrans("", "", "\u0361\u035c")
 _STRESS_BEFORE_ONSET = re.compile(r"([ˈˌ])([^aeiouæɑɒɔəɛɜɪʊʌAIOWY ]+)")

@@ -1,0 +1,36 @@
+"""One DAG for each active episode, which Airflow runs whenever its script falls due."""
+
+from datetime import datetime
+from typing import Any
+
+import pendulum
+from airflow.sdk import DAG, EventsTimetable, Variable, get_parsing_context
+from makolet_tasks import PRODUCERS, finish_episode, plan_script
+
+from makolet.orchestration.names import WINDOW_VARIABLE
+
+
+def episode_dag(entry: dict[str, Any]) -> DAG:
+    # An edit moves the one event later, and so makes a new run.
+    due = EventsTimetable([pendulum.instance(datetime.fromisoformat(entry["due"]))])
+    with DAG(
+        f"episode_{entry['name']}",
+        schedule=due,
+        start_date=datetime(2020, 1, 1),
+        catchup=True,
+        max_active_runs=1,
+        default_args=PRODUCERS,
+        is_paused_upon_creation=False,
+        params={"script": entry["script"]},
+        tags={"makolet"},
+    ) as dag:
+        # Through a parameter, so that a file's name is never read as a template.
+        finish_episode(plan_script("{{ params.script }}"), entry["approval"])
+    return dag
+
+
+# A task's own process needs only its own DAG.
+wanted = get_parsing_context().dag_id
+for entry in Variable.get(WINDOW_VARIABLE, [], deserialize_json=True):
+    if wanted in (None, f"episode_{entry['name']}"):
+        episode_dag(entry)

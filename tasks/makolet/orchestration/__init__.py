@@ -1,0 +1,1 @@
+"""What the DAGs call, and how the command line reaches them. Airflow itself is never imported."""

@@ -1,0 +1,105 @@
+import datetime as dt
+import json
+from pathlib import Path
+
+import pytest
+
+import makolet
+from clouds import CREDENTIALS, Polly
+from helpers import run, write
+from makolet.orchestration import watching
+from makolet.stages.backfill import Selection, backfill
+
+NOW = dt.datetime(2027, 1, 2, tzinfo=dt.UTC)
+
+
+@pytest.fixture
+def archive():
+    write("old/2025/tax.md", "---\ndate: 2025-03-01\n---\nPay the arnona, then the other arnona.")
+    write("old/shop.md", "---\ndate: 2026-03-01\n---\nThe makolet is shut.")
+    write("old/plain.md", "Nothing but English here.")
+    write("old/broken.md", "Next: [TOPIC HERE].")
+    return lambda **options: backfill("old", makolet.load_show(), **options)
+
+
+def test_a_dry_run_reports_and_stores_nothing(archive):
+    report = json.loads(run("backfill", "old", "--dry-run", "--json", status=1).stdout)
+    assert {row["episode"]: row["selected"] for row in report["episodes"]} == {
+        "tax": True,
+        "plain": False,
+        "shop": True,
+    }
+    assert (report["terms"], report["segments"]) == ({"arnona": 2, "makolet": 1}, 2)
+    assert "line 1" in report["failed"][0]["error"] and not Path("episodes").exists()
+
+
+def test_it_carries_on_and_redoes_only_what_a_correction_changes(archive, tones):
+    first = archive()
+    assert first.rendered == ("tax", "shop") and len(first.failed) == 1
+    assert archive().rendered == ()
+    before = Path("episodes/shop/shop.mp3").read_bytes()
+    run("lexicon", "add", "makolet", "MA-ko-let")
+    assert archive().rendered == ("shop",) and len(tones.sent) == 3
+    assert before in [file.read_bytes() for file in Path("episodes/_store").rglob("shop.mp3")]
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"since": dt.date(2026, 1, 1)}, ["shop"]),
+        ({"until": dt.date(2026, 1, 1)}, ["tax"]),
+        ({"terms": ["Arnona"]}, ["tax"]),
+        ({"states": ["failed"]}, []),
+        ({"without_hebrew": True}, ["tax", "plain", "shop"]),
+    ],
+)
+def test_filters(archive, filters, expected):
+    report = archive(selection=Selection(**filters), dry_run=True)
+    assert [row.episode for row in report.episodes if row.selected] == expected
+
+
+def test_one_cap_covers_the_whole_backfill(archive, monkeypatch):
+    for name, value in CREDENTIALS.items():
+        monkeypatch.setenv(name, value)
+    with (service := Polly()).running() as url:
+        write("show.toml", f'engine = "polly"\nspending_cap = 0.0007\n[polly]\nendpoint = "{url}"')
+        report = archive()
+    assert (report.rendered, report.left, len(service.requests)) == (("tax",), ("shop",), 1)
+
+
+def test_delivery_to_an_output_location(tones):
+    write("show.toml", 'output = "public"')
+    assert (
+        Path(makolet.render(write("a.md", "Hello there.")).audio)
+        == Path("public/a/a.mp3").absolute()
+    )
+    assert makolet.status()[0].state == "delivered" and not Path("episodes/a").exists()
+
+
+def window(now=NOW):
+    return {
+        entry["name"]: entry["due"] for entry in watching.active_window(makolet.load_show(), now)
+    }
+
+
+def test_a_script_falls_due_when_it_is_dropped_edited_or_scheduled():
+    write("inbox/now.md", "Hello.")
+    write("inbox/later.md", "---\nrender_at: 2027-01-03 06:00 +02:00\n---\nHello.")
+    write("inbox/bad.md", b"\0")
+    write("inbox/other/now.txt", "Hello again.")
+    first, hour = window(), NOW + dt.timedelta(hours=1)
+    assert len(first) == 4 and first["now"] == first["bad"] == NOW.isoformat()
+    assert first["later"] == "2027-01-03T06:00:00+02:00"
+    write("inbox/now.md", "Hello, all.")
+    assert window(hour) == first | {"now": hour.isoformat()}
+    assert window(NOW + dt.timedelta(days=40)) == {}
+
+
+def test_scripts_beyond_the_window_get_their_turn(tones, monkeypatch):
+    monkeypatch.setattr(watching, "MAX_ACTIVE", 1)
+    write("inbox/a.md", "Hello there.")
+    write("inbox/b.md", "Hello again.")
+    now = dt.datetime.now(dt.UTC)
+    assert list(window(now)) == ["a"]
+    makolet.render("inbox/a.md")
+    assert list(window(now)) == ["b"]
