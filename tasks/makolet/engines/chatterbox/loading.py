@@ -47,6 +47,12 @@ def choose_device(wanted: str) -> str:
     return wanted
 
 
+def has_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def load_model(weights: str, device: str) -> Any:
     with warnings.catch_warnings(action="ignore"):
         import perth

@@ -3,6 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -14,7 +15,7 @@ import torch
 from makolet.audio.sound import Sound
 from makolet.engines.chatterbox.batching import is_out_of_memory
 from makolet.engines.chatterbox.job import Job
-from makolet.engines.chatterbox.loading import choose_device, is_proven, load_model
+from makolet.engines.chatterbox.loading import choose_device, has_bfloat16, is_proven, load_model
 from makolet.errors import MakoletError, SynthesisError, UnspeakableError
 from makolet.show import ChatterboxSettings
 
@@ -158,12 +159,24 @@ class Speaker:
             places.append((len(tokens), len(tokens) + len(generation.tokens)))
             tokens += generation.tokens
         speech = torch.tensor(tokens, device=self.device)
-        waveform = (
-            self.model.s3gen.inference(speech_tokens=speech, ref_dict=voice.gen)[0][0].cpu().numpy()
-        )
+        with self._in_bfloat16() if pack[0].job.packed else nullcontext():
+            waveforms, _ = self.model.s3gen.inference(speech_tokens=speech, ref_dict=voice.gen)
+        waveform = waveforms[0].cpu().numpy()
         return [
             waveform[start * _SAMPLES_PER_TOKEN : end * _SAMPLES_PER_TOKEN] for start, end in places
         ]
+
+    @contextmanager
+    def _in_bfloat16(self) -> Iterator[None]:
+        """Only the flow's inner network, and only where the hardware has it. Token ids stay exact."""
+        network = self.model.s3gen.flow.decoder.estimator
+        if has_bfloat16(self.device):
+            lower = torch.autocast(self.device, torch.bfloat16)(network.forward)
+            network.forward = lambda *given, **named: lower(*given, **named).float()
+        try:
+            yield
+        finally:
+            vars(network).pop("forward", None)
 
 
 def _packs(generations: Sequence["Generation"]) -> Iterator[list[int]]:
