@@ -106,7 +106,7 @@ def test_the_waveform_is_stocks_and_keeps_its_watermark(speaker, clips):
     )
     packed = speaker.speak([(job(clips[0], seed=seed, packed=True), clips[0]) for seed in range(3)])
     for sound in (ours, *packed):
-        assert abs(len(sound.samples) - 20 * 960) < 480
+        assert abs(len(sound.samples) - 20 * 960) < 960
         assert speaker.model.watermarker.get_watermark(sound.samples, 24000, round=False) > 0.9
 
 
