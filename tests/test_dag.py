@@ -12,11 +12,14 @@ from helpers import ROOT, write
 from makolet.orchestration import deployment
 
 DRIVER = """
-import json, sys
+import json, os, sys
 import makolet_shared
+from airflow.models import Variable
 from airflow.dag_processing.dagbag import DagBag
 states = {"watch": str(makolet_shared.watch.test().state)}
 assert not {"onnxruntime"} & sys.modules.keys()
+# Outside the DAG processor, a DAG file reads variables only from the environment.
+os.environ["AIRFLOW_VAR_MAKOLET_WINDOW"] = Variable.get("makolet_window")
 dags = DagBag().dags
 for name, conf in json.loads(sys.argv[1]):
     run = dags[name].test(run_conf=conf)
