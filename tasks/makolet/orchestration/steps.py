@@ -90,11 +90,11 @@ def stitch(episode_id: str) -> str:
 
 def check(episode_id: str, version: str) -> str:
     """Returns where the checked audio is, for whoever approves it."""
-    made, _ = delivery.check(_episode(episode_id), version)
+    made = delivery.check(_episode(episode_id), version)
     return str(_episode(episode_id).version_folder(version) / made.audio)
 
 
 def deliver(episode_id: str, version: str) -> str:
     episode = _episode(episode_id)
-    made, _ = delivery.deliver(episode, version)
+    made = delivery.deliver(episode, version)
     return str(episode.delivery_folder / made.audio)

@@ -2,14 +2,14 @@
 
 from makolet.errors import DamagedError, MakoletError
 from makolet.qa.episode import check_master
-from makolet.records import Finding, errors_in
+from makolet.records import errors_in
 from makolet.stages.stitching import select_takes, version_of
 from makolet.store import objects
 from makolet.store.documents import Master
 from makolet.store.store import Episode
 
 
-def check(episode: Episode, version: str) -> tuple[Master, tuple[Finding, ...]]:
+def check(episode: Episode, version: str) -> Master:
     """Raises unless this version is whole, within the delivery limits, and still current."""
     plan, made = episode.plan(), episode.master(version)
     if made is None:
@@ -23,13 +23,13 @@ def check(episode: Episode, version: str) -> tuple[Master, tuple[Finding, ...]]:
         (episode.version_folder(version) / "master.json").unlink()
         causes = "; ".join(error.message for error in errors)
         raise MakoletError(f"{episode.id} failed its checks and was not delivered: {causes}")
-    return made, findings
+    return made
 
 
-def deliver(episode: Episode, version: str) -> tuple[Master, tuple[Finding, ...]]:
+def deliver(episode: Episode, version: str) -> Master:
     """Copy a version to the episode's stable names, then move the pointer."""
     with episode.lock():
-        made, findings = check(episode, version)
+        made = check(episode, version)
         before, plan = episode.delivered(), episode.plan()
         folder = episode.folder_under(plan.show.output)
         made = made.model_copy(update={"output": plan.show.output, "signature": plan.signature})
@@ -45,4 +45,4 @@ def deliver(episode: Episode, version: str) -> tuple[Master, tuple[Finding, ...]
             (folder / name).unlink(missing_ok=True)
         if before != made:
             objects.save(episode.pointer_file, made)
-    return made, findings
+    return made

@@ -1,6 +1,7 @@
 """The stages in order, in one process."""
 
 from makolet.errors import MakoletError
+from makolet.qa.episode import check_master
 from makolet.records import Finding, Record, Seconds
 from makolet.stages import delivery, planning, stitching, synthesis
 from makolet.stages.budget import Budget
@@ -54,7 +55,7 @@ def finish(
 
 def report(episode: Episode, outcome: synthesis.Outcome) -> Result:
     """Of a run that has ended. Raises if segments failed."""
-    planned, delivered = episode.plan(), episode.delivered()
+    planned, made = episode.plan(), episode.delivered()
     result = Result(
         episode=episode.id,
         segments=len(planned.segments),
@@ -63,9 +64,12 @@ def report(episode: Episode, outcome: synthesis.Outcome) -> Result:
         failed=tuple(segment.id for segment in planned.segments if segment.id in outcome.failed),
         findings=planned.findings,
     )
-    if outcome.failed:
+    if outcome.failed or not made:
         raise NotDeliveredError(synthesis.describe_failures(episode, outcome), result)
-    made, findings = delivery.check(episode, delivered.version if delivered else "")
+    # Of what was delivered, since another run may have planned the episode anew by now.
+    findings = check_master(
+        made, [slot.segment for slot in made.slots], planned.show.audio.loudness
+    )
     stem = episode.delivery_folder / episode.id
     return result.model_copy(
         update={

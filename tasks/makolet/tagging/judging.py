@@ -10,13 +10,18 @@ from makolet.tagging.english import base_form, english_zipf, is_beyond_doubt, is
 from makolet.tagging.matching import Hit
 from makolet.tagging.words import Token, are_joined
 
-# How sure the encoder must be of a stretch that no lexicon lists, and of one whose words
-# each sound just like a common word of the guest language.
-SURE_OF_UNKNOWN, SURE_IF_HEARD = 0.8, 0.6
-SURE_OF_RARE_ENGLISH, SURE_OF_ENGLISH_LOOKING = 0.9, 0.995
-# And of a listed term that is also an English word, or that may be someone's name.
+# How sure the encoder must be to tag a stretch that no lexicon lists,
+SURE_OF_UNKNOWN = 0.8
+# if each of its words sounds just like a common word of the guest language,
+SURE_IF_HEARD = 0.6
+# if it is a rare word of the English dictionary,
+SURE_OF_RARE_ENGLISH = 0.9
+# or if all its words are ordinary English.
+SURE_OF_ENGLISH_LOOKING = 0.995
+# To tag a listed term that is also English (dud), or is unlisted or common in English (ma).
 SURE_OF_HOMOGRAPH = 0.9
 SURE_OF_COMMON_ENGLISH, _COMMON_ZIPF = 0.985, 3.6
+# Under this it overrules the lexicon on a short or loosely spelt word.
 SURE_OF_LISTED = 0.1
 SURE_OF_NAME = 0.6
 NEAR_MISS = 0.3
