@@ -70,10 +70,11 @@ def report(episode: Episode, outcome: synthesis.Outcome) -> Result:
     findings = check_master(
         made, [slot.segment for slot in made.slots], planned.show.audio.loudness
     )
-    stem = episode.delivery_folder / episode.id
+    folder = episode.folder_under(made.output)
+    stem = folder / episode.id
     return result.model_copy(
         update={
-            "audio": str(episode.delivery_folder / made.audio),
+            "audio": str(folder / made.audio),
             "captions": f"{stem}.vtt",
             "chapters": f"{stem}.chapters.json",
             "transcript": f"{stem}.transcript.json",

@@ -22,7 +22,6 @@ from makolet.stages.passes import Passes
 from makolet.store.store import Store
 
 _DEFAULT_TABLE = "words.csv"
-_SURE = 0.9
 
 
 class Doubt(Record):
