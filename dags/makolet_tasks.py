@@ -23,6 +23,7 @@ _CONNECTIONS = {
         "login": "AWS_ACCESS_KEY_ID",
         "password": "AWS_SECRET_ACCESS_KEY",
         "region_name": "AWS_REGION",
+        "endpoint_url": "AWS_ENDPOINT_URL_S3",
     },
     "makolet_chatterbox": {"password": "MAKOLET_CHATTERBOX_TOKEN"},
 }

@@ -14,7 +14,7 @@ from makolet.stages import planning, retakes
 from makolet.stages.ingest import draft_plan, ingest
 from makolet.stages.passes import Passes
 from makolet.stages.running import NotDeliveredError, Result, finish, run
-from makolet.stages.status import EpisodeStatus, episode_status
+from makolet.stages.status import EpisodeStatus, episode_status, list_episodes
 from makolet.stages.synthesis import Progress
 from makolet.store import objects
 from makolet.store.documents import Plan
@@ -69,10 +69,7 @@ def status(episode: str | None = None, show: Show | None = None) -> list[Episode
     store = _store(show)
     if episode:
         return [episode_status(store.find_episode(episode))]
-    episodes = map(store.episode, store.episode_ids())
-    statuses = (episode_status(found) for found in episodes if found.plan_file.exists())
-    # Thousands of episodes' segments would not fit in memory.
-    return [each.model_copy(update={"segments": ()}) for each in statuses]
+    return list_episodes(store)
 
 
 def say(

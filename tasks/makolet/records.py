@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -239,6 +240,11 @@ class Decision(Stored):
 
     action: Literal["use", "retake"]
     number: int
+
+
+def distinct(requests: Iterable[Request]) -> list[Request]:
+    """Each once, since equal requests share their audio and are paid for once."""
+    return list({request.key: request for request in requests}.values())
 
 
 def errors_in(findings: tuple[Finding, ...]) -> list[Finding]:

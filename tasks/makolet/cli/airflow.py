@@ -39,3 +39,17 @@ def up(show: options.ShowOption = None, port: Port = 8080) -> None:
         while True:
             deployment.require_alive(processes)
             time.sleep(1)
+
+
+@app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+def run(
+    service: Annotated[
+        list[str], typer.Argument(metavar="SERVICE...", help="Such as: celery worker -q gpu")
+    ],
+    show: Annotated[Path | None, typer.Option(envvar="MAKOLET_SHOW", help="The show file.")] = None,
+    port: Port = 8080,
+) -> None:
+    """Run one service of a cluster. The api-server first makes the database, pools and login."""
+    from makolet.orchestration import deployment
+
+    deployment.become(service, _show_file(show), port)

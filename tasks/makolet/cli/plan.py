@@ -22,8 +22,8 @@ def plan(
     settings = api.load_show(show, script=script, storage=output, engine=engine, posture=posture)
     planned = api.plan(script, settings)
     print_findings(planned.findings)
-    requests = {r.key: r for segment in planned.segments for r in segment.requests}.values()
-    billed, cost = sum(r.billed_characters for r in requests), sum(r.cost for r in requests)
+    requests, cost = planned.requests, planned.cost
+    billed = sum(request.billed_characters for request in requests)
     if as_json:
         document = {
             "episode": planned.details.id,

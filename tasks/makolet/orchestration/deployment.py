@@ -1,4 +1,4 @@
-"""A working Airflow on this machine, on loopback."""
+"""Airflow with Makolet's settings: all of it on loopback, or one service of a cluster."""
 
 import json
 import logging
@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NoReturn
 
 import requests
 
@@ -33,6 +34,7 @@ COMPONENTS = (
     ["triggerer", "--skip-serve-logs"],
 )
 _STARTUP_SECONDS = 300
+_SHARED_SECRETS = ("AIRFLOW__API_AUTH__JWT_SECRET", "AIRFLOW__CORE__FERNET_KEY")
 
 
 def home() -> Path:
@@ -59,6 +61,8 @@ def settings(show_file: Path, port: int) -> dict[str, str]:
         "DAG_PROCESSOR__PARSING_PROCESSES": "1",
         # The default of 5 adds that many seconds to many a short task.
         "WORKERS__MIN_HEARTBEAT_INTERVAL": "1",
+        # How long the work of a dead worker lies before it is tried again; the default is 300.
+        "SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "90",
     }
     defaults = {f"AIRFLOW__{name}": value for name, value in ours.items()}
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
@@ -68,11 +72,11 @@ def settings(show_file: Path, port: int) -> dict[str, str]:
 
 def prepare(environment: Mapping[str, str]) -> None:
     """The database, the pools and the login. Safe to repeat."""
-    if find_spec("airflow") is None:
-        raise MakoletError(f"This needs the airflow extra. {install_advice('airflow')}")
+    _require_airflow()
     home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not password_file().exists():
-        password = os.environ.get("MAKOLET_AIRFLOW_PASSWORD") or secrets.token_urlsafe(12)
+    chosen = environment.get("MAKOLET_AIRFLOW_PASSWORD")
+    if chosen or not password_file().exists():
+        password = chosen or secrets.token_urlsafe(12)
         password_file().touch(0o600)
         password_file().write_text(json.dumps({USER: password}))
     _airflow(["db", "migrate"], environment)
@@ -86,6 +90,22 @@ def prepare(environment: Mapping[str, str]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "pools.json").write_text(json.dumps(missing))
             _airflow(["pools", "import", str(Path(folder, "pools.json"))], environment)
+
+
+def become(arguments: Sequence[str], show_file: Path, port: int) -> NoReturn:
+    """Turn this process into one Airflow service of several, which may be on other machines."""
+    _require_airflow()
+    if missing := [name for name in _SHARED_SECRETS if not os.environ.get(name)]:
+        raise MakoletError(f"Set {' and '.join(missing)}, to the same values for every service.")
+    environment = settings(show_file, port)
+    if arguments[0] == "api-server":
+        prepare(environment)
+    os.execve(AIRFLOW[0], [*AIRFLOW, *arguments], environment)
+
+
+def _require_airflow() -> None:
+    if find_spec("airflow") is None:
+        raise MakoletError(f"This needs the airflow extra. {install_advice('airflow')}")
 
 
 def _airflow(arguments: list[str], environment: Mapping[str, str]) -> str:

@@ -55,7 +55,9 @@ def tag(draft: str) -> str:
 
 
 def convert(draft: str) -> str:
-    return planning.commit(_load(_draft_file(draft, "tagged"))).details.id
+    tagged = _load(_draft_file(draft, "tagged"))
+    planning.commit(_episode(tagged.details.id), tagged)
+    return tagged.details.id
 
 
 def pending_chunks(episode_id: str) -> dict[str, list[list[str]]]:
@@ -90,8 +92,9 @@ def stitch(episode_id: str) -> str:
 
 def check(episode_id: str, version: str) -> str:
     """Returns where the checked audio is, for whoever approves it."""
-    made = delivery.check(_episode(episode_id), version)
-    return str(_episode(episode_id).version_folder(version) / made.audio)
+    episode = _episode(episode_id)
+    made = delivery.check(episode, episode.plan(), version)
+    return str(episode.version_folder(version) / made.audio)
 
 
 def deliver(episode_id: str, version: str) -> str:

@@ -109,8 +109,6 @@ def _survey(file: Path, show: Show, context: str) -> Survey:
     ):
         return known
     plan = planning.preview(file, show)
-    requests = {request.key: request for segment in plan.segments for request in segment.requests}
-    cues = [*plan.closing, *(cue for segment in plan.segments for cue in segment.cues)]
     spans = (span for segment in plan.segments for span in segment.spans if span.ipa)
     found = Survey(
         key=key,
@@ -119,9 +117,9 @@ def _survey(file: Path, show: Show, context: str) -> Survey:
         terms=Counter(span.term or span.surface for span in spans),
         segments=len(plan.segments),
         seconds=round(sum(len(segment.text) for segment in plan.segments) / _CHARS_A_SECOND, 1),
-        cost=sum(request.cost for request in requests.values()),
+        cost=plan.cost,
         signature=plan.signature,
-        recordings={cue.file: cue.sha256 for cue in cues if cue.kind == "clip"},
+        recordings=plan.clips,
     )
     objects.save(cached, found)
     return found

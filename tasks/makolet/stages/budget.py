@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable
 
 from makolet.errors import MakoletError
-from makolet.records import Request
+from makolet.records import Request, distinct
 from makolet.show import Show, load_show
 
 
@@ -22,7 +22,7 @@ class Budget:
 
     def require(self, requests: Iterable[Request]) -> None:
         """Refuses before the first request if all of these could not be paid for."""
-        needed = self.spent + sum({request.key: request.cost for request in requests}.values())
+        needed = self.spent + sum(request.cost for request in distinct(requests))
         if self.cap is not None and needed > self.cap + 1e-9:
             raise OverBudgetError(
                 f"This run would cost about ${needed:.4f}, over the spending cap of ${self.cap:g}. "

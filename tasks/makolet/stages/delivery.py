@@ -3,15 +3,16 @@
 from makolet.errors import DamagedError, MakoletError
 from makolet.qa.episode import check_master
 from makolet.records import errors_in
+from makolet.stages.status import summary
 from makolet.stages.stitching import select_takes, version_of
 from makolet.store import objects
-from makolet.store.documents import Master
+from makolet.store.documents import Master, Plan
 from makolet.store.store import Episode
 
 
-def check(episode: Episode, version: str) -> Master:
+def check(episode: Episode, plan: Plan, version: str) -> Master:
     """Raises unless this version is whole, within the delivery limits, and still current."""
-    plan, made = episode.plan(), episode.master(version)
+    made = episode.master(version)
     if made is None:
         raise DamagedError(f"Version {version} of {episode.id} is missing. Render again.")
     if version != version_of(plan, select_takes(episode, plan)):
@@ -29,8 +30,8 @@ def check(episode: Episode, version: str) -> Master:
 def deliver(episode: Episode, version: str) -> Master:
     """Copy a version to the episode's stable names, then move the pointer."""
     with episode.lock():
-        made = check(episode, version)
         before, plan = episode.delivered(), episode.plan()
+        made = check(episode, plan, version)
         folder = episode.folder_under(plan.show.output)
         made = made.model_copy(update={"output": plan.show.output, "signature": plan.signature})
         objects.put_together(
@@ -45,4 +46,6 @@ def deliver(episode: Episode, version: str) -> Master:
             (folder / name).unlink(missing_ok=True)
         if before != made:
             objects.save(episode.pointer_file, made)
+        # Now, so that a list of thousands of episodes finds each summed up.
+        summary(episode)
     return made

@@ -12,9 +12,8 @@ from makolet.stages.casting import Casting, cast_voices, engine_of
 from makolet.stages.claims import claim_id
 from makolet.stages.ingest import ingest
 from makolet.stages.passes import Passes
-from makolet.store import objects
 from makolet.store.documents import Plan
-from makolet.store.store import Store
+from makolet.store.store import Episode, Store
 
 
 def tag(plan: Plan) -> Plan:
@@ -28,17 +27,15 @@ def preview(script: str | Path, show: Show) -> Plan:
     return _convert(tag(ingest(script, show)))[0]
 
 
-def commit(tagged: Plan) -> Plan:
+def commit(episode: Episode, tagged: Plan) -> None:
     """Finish the plan, claim its id, and remember its new speakers' voices."""
-    store = Store(tagged.show.storage)
-    episode = store.episode(tagged.details.id)
+    store = episode.store
     with episode.lock(), store.casting_lock():
         plan, casting = _convert(tagged)
         claim_id(episode, plan)
         for engine, member in casting.newcomers:
             store.remember(engine, member)
-        objects.save(episode.plan_file, plan)
-    return plan
+        episode.save_plan(plan)
 
 
 def _convert(tagged: Plan) -> tuple[Plan, Casting]:

@@ -3,13 +3,11 @@
 import logging
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
 
 from makolet.engines import load_engine
 from makolet.errors import MakoletError
 from makolet.records import Segment
-from makolet.show import find_show
-from makolet.store import objects
+from makolet.stages.sources import Sources
 from makolet.store.documents import Plan
 from makolet.store.store import Episode
 
@@ -64,16 +62,6 @@ def choose_take(episode: Episode, name: str, number: int) -> None:
     takes.decide(segment, "use", number)
 
 
-def changed_sources(plan: Plan) -> list[str]:
-    is_local = "://" not in plan.script
-    new_show = find_show(Path(plan.script)) if is_local and not plan.show.file else None
-    return [str(new_show)] * bool(new_show) + [
-        file
-        for file, sha256 in plan.sources.items()
-        if (source := objects.locate(file)).exists() and not objects.holds(source, sha256)
-    ]
-
-
 def _warn_if_stale(plan: Plan) -> None:
-    for file in changed_sources(plan):
+    for file in Sources.of(plan).changed():
         log.warning("%s has changed since the last render; makolet render takes that in", file)

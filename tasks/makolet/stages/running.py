@@ -40,7 +40,7 @@ class NotDeliveredError(MakoletError):
 def run(draft: Plan, progress: Progress | None = None, budget: Budget | None = None) -> Result:
     episode = Store(draft.show.storage).episode(draft.details.id)
     with episode.lock():
-        planning.commit(planning.tag(draft))
+        planning.commit(episode, planning.tag(draft))
         return finish(episode, progress, budget or Budget(draft.show.spending_cap))
 
 

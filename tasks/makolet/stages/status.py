@@ -1,12 +1,17 @@
 """Where episodes and their segments stand."""
 
+from contextlib import suppress
 from typing import Literal
 
 from makolet.errors import DamagedError
-from makolet.records import Finding, Record, Seconds
-from makolet.stages.retakes import changed_sources
+from makolet.hashing import digest
+from makolet.records import Finding, Record, Seconds, Stored
+from makolet.stages.sources import Sources
 from makolet.stages.stitching import version_of
-from makolet.store.store import Episode
+from makolet.store import objects
+from makolet.store.documents import Master, Plan
+from makolet.store.store import Episode, Store
+from makolet.store.takes import Takes
 
 
 class TakeStatus(Record):
@@ -39,25 +44,86 @@ class EpisodeStatus(Record):
     findings: tuple[Finding, ...] = ()
 
 
+class Summary(Stored):
+    """What the store says of an episode, kept so that a list need not read every take."""
+
+    stamp: str
+    status: EpisodeStatus
+    audio: str | None
+    """Its name in the delivery folder, which moves with the store."""
+    output: str | None
+    sources: Sources | None
+
+
 def episode_status(episode: Episode) -> EpisodeStatus:
-    delivered = episode.delivered()
-    audio = episode.delivery_folder / delivered.audio if delivered else None
+    return _today(episode, _examine(episode, ""))
+
+
+def list_episodes(store: Store) -> list[EpisodeStatus]:
+    """Without their segments, which would not fit in memory for thousands."""
+
+    def listed(name: str) -> EpisodeStatus | None:
+        found = summary(episode := store.episode(name))
+        return _today(episode, found) if found else None
+
+    return [each for each in objects.read_each(store.root, listed, store.episode_ids()) if each]
+
+
+def summary(episode: Episode) -> Summary | None:
+    if not (planned := objects.stamp(episode.plan_file)):
+        return None
+    takes = objects.names_in(episode.takes_folder)
+    stamp = digest(planned, objects.stamp(episode.pointer_file), takes)
+    with suppress(DamagedError):
+        if (known := objects.load(episode.summary_file, Summary)) and known.stamp == stamp:
+            return known
+    found = _examine(episode, stamp)
+    found = found.model_copy(update={"status": found.status.model_copy(update={"segments": ()})})
+    # A reader may have no right to write.
+    with suppress(OSError):
+        objects.save(episode.summary_file, found)
+    return found
+
+
+def _today(episode: Episode, found: Summary) -> EpisodeStatus:
+    """What can change outside the store's records: the delivered file, and the sources."""
+    audio = episode.folder_under(found.output) / found.audio if found.audio else None
+    state, is_there = found.status.state, audio and audio.exists()
+    if state == "delivered" and not is_there:
+        state = "pending"
+    elif state == "delivered" and found.sources and found.sources.changed():
+        state = "outdated"
+    place = str(audio) if is_there else None
+    return found.status.model_copy(update={"state": state, "audio": place})
+
+
+def _examine(episode: Episode, stamp: str) -> Summary:
+    delivered, sources = episode.delivered(), None
     status = EpisodeStatus(
         episode=episode.id,
         title=episode.id,
         state="damaged",
-        audio=str(audio) if audio and audio.exists() else None,
+        audio=None,
         seconds=round(delivered.seconds, 3) if delivered else None,
     )
+    try:
+        plan = episode.plan()
+        status = _with_segments(status, plan, episode.takes(), delivered)
+        sources = Sources.of(plan)
+    except DamagedError as error:
+        finding = Finding(severity="error", kind="damaged", message=str(error))
+        status = status.model_copy(update={"findings": (finding,)})
+    audio, output = (delivered.audio, delivered.output) if delivered else (None, None)
+    return Summary(stamp=stamp, status=status, audio=audio, output=output, sources=sources)
+
+
+def _with_segments(
+    status: EpisodeStatus, plan: Plan, takes: Takes, delivered: Master | None
+) -> EpisodeStatus:
+    chosen = takes.selection(plan.segments)
     starts = (
         {s.segment: s.start / delivered.sample_rate for s in delivered.slots} if delivered else {}
     )
-    try:
-        plan, takes = episode.plan(), episode.takes()
-        chosen = [(segment, takes.selected(segment)) for segment in plan.segments]
-    except DamagedError as error:
-        finding = Finding(severity="error", kind="damaged", message=str(error))
-        return status.model_copy(update={"findings": (finding,)})
     segments = tuple(
         SegmentStatus(
             id=segment.id,
@@ -78,10 +144,13 @@ def episode_status(episode: Episode) -> EpisodeStatus:
     )
     failures = [f for s in segments if s.state == "failed" for f in s.takes[-1].findings]
     version = version_of(plan, [(segment, take) for segment, take in chosen if take])
-    state = "failed" if failures else "pending"
-    if status.audio and delivered and delivered.version == version and all(t for _, t in chosen):
-        state = "outdated" if changed_sources(plan) else "delivered"
-    details = {"title": plan.details.title, "findings": (*failures, *plan.findings)}
+    is_current = delivered and delivered.version == version and all(take for _, take in chosen)
     return status.model_copy(
-        update={"state": state, "segments": segments, "segment_count": len(segments), **details}
+        update={
+            "state": "delivered" if is_current else "failed" if failures else "pending",
+            "title": plan.details.title,
+            "segments": segments,
+            "segment_count": len(segments),
+            "findings": (*failures, *plan.findings),
+        }
     )

@@ -27,8 +27,7 @@ Selection = list[tuple[Segment, Take]]
 
 def select_takes(episode: Episode, plan: Plan) -> Selection:
     """One take for every segment, or an error: an episode is whole or it is not made."""
-    takes = episode.takes()
-    chosen = [(segment, takes.selected(segment)) for segment in plan.segments]
+    chosen = episode.takes().selection(plan.segments)
     if missing := [segment.id for segment, take in chosen if take is None]:
         raise MakoletError(
             f"{episode.id} is not whole: {len(missing)} segments have no good take. "
@@ -109,8 +108,7 @@ def _produce(episode: Episode, plan: Plan, selection: Selection, folder: Path) -
 
 
 def _arrange(plan: Plan, selection: Selection) -> Timeline:
-    cues = [*(cue for segment in plan.segments for cue in segment.cues), *plan.closing]
-    clips = {cue.file: cue.sha256 for cue in cues if isinstance(cue, Clip)}
+    clips = plan.clips
     for file, sha256 in clips.items():
         if not objects.holds(Path(file), sha256):
             raise InputError(file, None, "is gone or has changed since planning. Render again.")

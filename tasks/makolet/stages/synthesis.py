@@ -25,10 +25,7 @@ class Outcome:
 
 
 def pending_segments(episode: Episode) -> list[Segment]:
-    takes = episode.takes()
-    return [
-        segment for segment in episode.plan().segments if takes.next_number(segment) is not None
-    ]
+    return [segment for segment, _ in episode.takes().wanted(episode.plan().segments)]
 
 
 def synthesize(
@@ -43,15 +40,13 @@ def synthesize(
     with ExitStack() as stack:
         studios: dict[EngineName, Studio] = {}
         work: dict[EngineName, list[Segment]] = defaultdict(list)
-        for segment in plan.segments:
-            if (only is None or segment.id in only) and (
-                number := takes.next_number(segment)
-            ) is not None:
-                name = segment.requests[0].engine
-                if name not in studios:
-                    studios[name] = Studio(name, plan.show, episode.store, budget, stack)
-                studios[name].expect(segment, number)
-                work[name].append(segment)
+        asked = [segment for segment in plan.segments if only is None or segment.id in only]
+        for segment, number in takes.wanted(asked):
+            name = segment.requests[0].engine
+            if name not in studios:
+                studios[name] = Studio(name, plan.show, episode.store, budget, stack)
+            studios[name].expect(segment, number)
+            work[name].append(segment)
         budget.require(request for studio in studios.values() for request in studio.missing)
         # All are opened first, so that one engine's missing key stops the run before another spends.
         workers = {name: studio.start() for name, studio in studios.items()}

@@ -5,7 +5,7 @@ import datetime as dt
 from makolet.audio.ffmpeg import Loudness
 from makolet.audio.timeline import ChapterMark, Slot
 from makolet.hashing import digest
-from makolet.records import Cue, Details, Finding, Seconds, Segment, Stored
+from makolet.records import Cue, Details, Finding, Request, Seconds, Segment, Stored, distinct
 from makolet.show import Show
 
 
@@ -26,6 +26,20 @@ class Plan(Stored):
     segments: tuple[Segment, ...]
     closing: tuple[Cue, ...]
     findings: tuple[Finding, ...]
+
+    @property
+    def requests(self) -> list[Request]:
+        return distinct(request for segment in self.segments for request in segment.requests)
+
+    @property
+    def cost(self) -> float:
+        return sum(request.cost for request in self.requests)
+
+    @property
+    def clips(self) -> dict[str, str]:
+        """The SHA-256 of each recording, by its file."""
+        cues = [*(cue for segment in self.segments for cue in segment.cues), *self.closing]
+        return {cue.file: cue.sha256 for cue in cues if cue.kind == "clip"}
 
     @property
     def signature(self) -> str:

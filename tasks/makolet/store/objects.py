@@ -4,7 +4,8 @@ import json
 import logging
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -22,6 +23,9 @@ log = logging.getLogger(__name__)
 
 Location = Path | UPath
 StoredT = TypeVar("StoredT", bound=Stored)
+ItemT = TypeVar("ItemT")
+FoundT = TypeVar("FoundT")
+_READS_AT_ONCE = 16
 
 
 def locate(root: str | Path) -> Location:
@@ -35,6 +39,16 @@ def locate(root: str | Path) -> Location:
         protocol = str(root).partition("://")[0]
         raise MakoletError(f"Cannot open a {protocol}:// store: {error}") from None
     return Path(remote.path) if remote.protocol == "file" else remote
+
+
+def read_each(
+    place: Location, read: Callable[[ItemT], FoundT], items: Iterable[ItemT]
+) -> list[FoundT]:
+    """Side by side in a bucket, where each read waits for a round trip."""
+    if isinstance(place, Path):
+        return list(map(read, items))
+    with ThreadPoolExecutor(_READS_AT_ONCE) as pool:
+        return list(pool.map(read, items))
 
 
 def put(target: Location, content: bytes | Location) -> None:
@@ -63,9 +77,12 @@ def save(target: Location, record: Stored) -> None:
 def load(source: Location, kind: type[StoredT]) -> StoredT | None:
     """None if there is no such object; DamagedError if it does not parse."""
     try:
-        data = source.read_bytes()
+        return parse(source.read_bytes(), source, kind)
     except FileNotFoundError:
         return None
+
+
+def parse(data: bytes, source: Location, kind: type[StoredT]) -> StoredT:
     try:
         record = kind.model_validate_json(data)
         version = record.format
@@ -96,9 +113,23 @@ def _format_of(data: bytes) -> int:
 
 def names_in(folder: Location) -> list[str]:
     try:
-        return sorted(child.name for child in folder.iterdir() if not child.name.startswith("."))
+        names = (
+            os.listdir(folder) if isinstance(folder, Path) else [c.name for c in folder.iterdir()]
+        )
     except (FileNotFoundError, NotADirectoryError):
         return []
+    return sorted(name for name in names if not name.startswith("."))
+
+
+def stamp(location: Location) -> str | None:
+    """Changes when the object is written again."""
+    try:
+        if not isinstance(location, Path):
+            return str(location.fs.ukey(location.path))
+        stat = location.stat()
+    except FileNotFoundError:
+        return None
+    return f"{stat.st_size} {stat.st_mtime_ns}"
 
 
 def holds(location: Location, sha256: str) -> bool:

@@ -95,6 +95,9 @@ class Episode:
         self.plan_file = self.folder / "plan.json"
         self.claim_file = self.folder / "claim.json"
         self.pointer_file = self.folder / "delivered.json"
+        self.summary_file = self.folder / "summary.json"
+        self.takes_folder = self.folder / "takes"
+        self._parsed: tuple[bytes, Plan] | None = None
 
     @property
     def delivery_folder(self) -> Location:
@@ -111,16 +114,24 @@ class Episode:
         return objects.load(self.claim_file, Claim)
 
     def plan(self) -> Plan:
+        """Read afresh each time, since another run may plan anew, but parsed only once."""
         try:
-            plan = objects.load(self.plan_file, Plan)
-        except DamagedError:
-            plan = None
-        if plan is None:
-            raise DamagedError(f"{self.plan_file} is missing or damaged. Render the script again.")
-        return plan
+            data = self.plan_file.read_bytes()
+            if not self._parsed or self._parsed[0] != data:
+                self._parsed = data, objects.parse(data, self.plan_file, Plan)
+        except (FileNotFoundError, DamagedError):
+            problem = f"{self.plan_file} is missing or damaged."
+            raise DamagedError(f"{problem} Render the script again.") from None
+        return self._parsed[1]
+
+    def save_plan(self, plan: Plan) -> None:
+        data = plan.model_dump_json().encode()
+        if not objects.holds(self.plan_file, hashlib.sha256(data).hexdigest()):
+            objects.put(self.plan_file, data)
+        self._parsed = data, plan
 
     def takes(self) -> Takes:
-        return Takes(self.folder / "takes", self.store.holds_piece)
+        return Takes(self.takes_folder, self.store.holds_piece)
 
     def version_folder(self, version: str) -> Location:
         return self.folder / "versions" / version

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from makolet.records import Decision, Piece, Segment, Take
@@ -15,30 +15,40 @@ log = logging.getLogger(__name__)
 _NAME = re.compile(r"(?P<owner>.+)\.(?P<kind>take|decision)-(?P<number>\d+)\.json")
 
 
+def _owner(segment: Segment) -> str:
+    return f"{segment.id}.{segment.recipe}"
+
+
 class Takes:
     """Listed once. Each take and each decision is an object of its own."""
 
     def __init__(self, folder: Location, is_intact: Callable[[Piece], bool]) -> None:
         self._folder = folder
         self._is_intact = is_intact
+        self._loaded: dict[tuple[str, int], Take | None] = {}
         self._numbers: dict[tuple[str, str], set[int]] = defaultdict(set)
         for match in filter(None, map(_NAME.fullmatch, objects.names_in(folder))):
             self._numbers[match["owner"], match["kind"]].add(int(match["number"]))
 
     def _file(self, segment: Segment, kind: str, number: int) -> Location:
-        return self._folder / f"{segment.id}.{segment.recipe}.{kind}-{number}.json"
+        return self._folder / f"{_owner(segment)}.{kind}-{number}.json"
 
     def _listed(self, segment: Segment, kind: str) -> set[int]:
-        return self._numbers[f"{segment.id}.{segment.recipe}", kind]
+        return self._numbers[_owner(segment), kind]
 
     def of(self, segment: Segment) -> list[Take]:
-        numbers = sorted(self._listed(segment, "take"))
-        takes = (objects.load_or_forget(self._file(segment, "take", n), Take) for n in numbers)
+        takes = (self._take(segment, number) for number in sorted(self._listed(segment, "take")))
         return [take for take in takes if take]
+
+    def _take(self, segment: Segment, number: int) -> Take | None:
+        if (key := (_owner(segment), number)) not in self._loaded:
+            self._loaded[key] = objects.load_or_forget(self._file(segment, "take", number), Take)
+        return self._loaded[key]
 
     def add(self, segment: Segment, take: Take) -> None:
         objects.save(self._file(segment, "take", take.number), take)
         self._listed(segment, "take").add(take.number)
+        self._loaded[_owner(segment), take.number] = take
 
     def decision(self, segment: Segment) -> Decision:
         """The latest one. A segment that has none wants its first take."""
@@ -65,6 +75,14 @@ class Takes:
             if decision.action == "retake" and take.number >= decision.number and take.passed:
                 return take
         return None
+
+    def selection(self, segments: Sequence[Segment]) -> list[tuple[Segment, Take | None]]:
+        return objects.read_each(self._folder, lambda s: (s, self.selected(s)), segments)
+
+    def wanted(self, segments: Sequence[Segment]) -> list[tuple[Segment, int]]:
+        """Those that need a take, with its number."""
+        numbers = objects.read_each(self._folder, self.next_number, segments)
+        return [(s, n) for s, n in zip(segments, numbers, strict=True) if n is not None]
 
     def next_number(self, segment: Segment) -> int | None:
         """The take to make now, or None if the segment is done and its audio is intact."""
