@@ -1,14 +1,12 @@
-# The command line alone. From the top of the repository:
+# IMAGE is cli, airflow, gpu-worker or chatterbox. From the top of the repository:
 #   docker build -f docker/Dockerfile -t makolet .
-#   docker run -v "$PWD:/show" -v makolet-models:/models makolet render script.md
+#   docker run -v "$PWD:/show" -v makolet-home:/home/makolet makolet render script.md
 FROM python:3.13-slim
-COPY pyproject.toml README.md LICENSE /src/
-COPY tasks /src/tasks
-COPY dags /src/dags
-COPY docker/chatterbox /src/docker/chatterbox
-COPY voices /src/voices
-COPY lexicons /src/lexicons
-RUN pip install --no-cache-dir /src
-ENV MAKOLET_CACHE=/models HF_HOME=/models/hub
+ARG IMAGE=cli
+RUN --mount=type=bind,target=/src pip install --no-cache-dir uv \
+    && UV_NO_CACHE=1 /src/docker/install.sh "$IMAGE" /opt/makolet \
+    && useradd --create-home --uid 1000 makolet
+ENV PATH=/opt/makolet/bin:$PATH MAKOLET_CHATTERBOX_ENV=/opt/makolet/chatterbox
+USER makolet
 WORKDIR /show
 ENTRYPOINT ["makolet"]
