@@ -122,7 +122,7 @@ def fetch(model: HubFile | WheelFile) -> Path:
         return path
 
 
-def derive(name: str, build: Callable[[Path], None]) -> Path:
+def derive(name: str, build: Callable[[Path], object]) -> Path:
     """A file computed once from checked models, and again if it changes on disk."""
     path = cache_folder() / "derived" / name
     with _locked(name):

@@ -9,6 +9,10 @@ from makolet.errors import MakoletError
 
 Device = Literal["auto", "cpu", "gpu"]
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_MEMORY_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 
 
 @cache
@@ -17,6 +21,20 @@ def usable_cores() -> int:
     from joblib import cpu_count
 
     return int(cpu_count())
+
+
+def usable_memory() -> float:
+    """In bytes: the machine's, or a container's limit under either kind of cgroup."""
+    from psutil import virtual_memory
+
+    limits = [file.read_text().strip() for file in _MEMORY_LIMITS if file.exists()]
+    return min([float(virtual_memory().total), *(int(each) for each in limits if each.isdigit())])
+
+
+def has_cuda() -> bool:
+    import onnxruntime
+
+    return _CUDA in onnxruntime.get_available_providers()
 
 
 def open_session(model: Path | bytes, threads: int, device: Device = "cpu") -> Any:
@@ -30,7 +48,7 @@ def open_session(model: Path | bytes, threads: int, device: Device = "cpu") -> A
     options.enable_mem_pattern = False
     # Idle threads would otherwise spin, and slow the Python between calls.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    tries_gpu = device != "cpu" and _CUDA in onnxruntime.get_available_providers()
+    tries_gpu = device != "cpu" and has_cuda()
     if tries_gpu:
         onnxruntime.preload_dlls()
     session = onnxruntime.InferenceSession(model, options, providers=[_CUDA] * tries_gpu + [_CPU])

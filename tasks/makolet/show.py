@@ -108,6 +108,8 @@ class ChatterboxSettings(Settings):
 
 class KokoroSettings(Settings):
     workers: int | None = Field(None, ge=1, le=256)
+    device: Annotated[Literal["auto", "cpu", "gpu"], AnyCase] = "auto"
+    precision: Annotated[Literal["int8", "fp32"], AnyCase] = "int8"
 
 
 class CloudSettings(Settings):

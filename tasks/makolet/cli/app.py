@@ -28,6 +28,7 @@ from makolet.cli import (
     status,
     tag,
     train,
+    voices,
 )
 from makolet.cli.output import StderrHandler, printable
 
@@ -42,6 +43,7 @@ for command in (
     render.render,
     plan.plan,
     say.say,
+    voices.voices,
     status.status,
     redo.redo,
     accept.accept,

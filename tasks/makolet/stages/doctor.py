@@ -13,7 +13,7 @@ from makolet.engines import load_engine
 from makolet.errors import MakoletError, install_advice
 from makolet.models import cache_folder
 from makolet.records import EngineName
-from makolet.runtime import usable_cores
+from makolet.runtime import has_cuda, usable_cores
 from makolet.show import ChatterboxSettings, CheckSettings, Show
 
 _PACKAGES = {
@@ -37,7 +37,7 @@ class Row(NamedTuple):
 def examine(show: Show) -> Iterator[Row]:
     import onnxruntime
 
-    has_gpu = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
+    has_gpu = has_cuda()
     yield Row("python", "ready", f"{sys.version.split()[0]}, {usable_cores()} cores")
     yield Row(
         "onnxruntime", "ready", f"{onnxruntime.__version__}, {'GPU' if has_gpu else 'CPU'} build"

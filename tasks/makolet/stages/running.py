@@ -18,6 +18,7 @@ class Result(Record):
     captions: str | None = None
     chapters: str | None = None
     transcript: str | None = None
+    report: str | None = None
     seconds: Seconds | None = None
     segments: int
     synthesized: int

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from itertools import accumulate
 
 from makolet.audio.sound import Sound
-from makolet.engines.kokoro.model import MODEL, Model
+from makolet.engines.kokoro.model import MODEL
 from makolet.engines.kokoro.phonemes import join, phonemize
+from makolet.engines.kokoro.variants import open_model
 from makolet.engines.kokoro.voices import SHAPE, Voices, distinct_voices
 from makolet.engines.protocol import Session, with_new_pace
 from makolet.engines.splitting import split_to_fit
 from makolet.errors import MakoletError
 from makolet.hashing import digest
 from makolet.records import Request, Span
-from makolet.runtime import usable_cores
 from makolet.show import Role, Show
 from makolet.spoken.words import as_text, spoken_words
 
@@ -33,7 +33,8 @@ class Kokoro:
 
     def requests(self, text: str, spans: Sequence[Span], role: Role) -> list[Request]:
         voice = role.voice or self.default_voices()[0]
-        revision = digest(MODEL.sha256, self._voices.fingerprint(voice))[:16]
+        precision = self._show.kokoro.precision
+        revision = digest(MODEL.sha256, precision, self._voices.fingerprint(voice))[:16]
         words = spoken_words(text, spans, self._show.date_order)
         sounds = phonemize(words)
         reach = [0, *accumulate(len(sound) + 1 for sound in sounds)]
@@ -45,13 +46,18 @@ class Kokoro:
             if len(symbols) > SHAPE[0]:
                 problem = f'"{as_text(words[run])[:40]}..." is too long to say in one breath.'
                 raise MakoletError(f"{problem} Break it into words.")
+            guest = " ".join(
+                f"{start}-{end}"
+                for word, (start, end) in zip(words[run], places, strict=True)
+                if word.span and word.span.hebrew
+            )
             requests.append(
                 Request(
                     engine="kokoro",
                     input=symbols,
                     voice=voice,
                     revision=revision,
-                    settings={"speed": role.speed},
+                    settings={"speed": role.speed, "guest": guest},
                     spoken=as_text(words[run]),
                     pause_before=pause,
                     words=tuple(
@@ -79,14 +85,12 @@ class Kokoro:
 
     @contextmanager
     def open(self, pending: Sequence[Request]) -> Iterator[Session]:
-        voices = {name: self._voices.load(name) for name in {r.voice for r in pending}}
-        # Calls side by side use the cores better than one call spread over them.
-        cores = self._show.kokoro.workers or usable_cores()
-        workers = min(cores, len(pending))
-        model = Model(threads_per_call=cores // workers)
+        for name in {request.voice for request in pending}:
+            self._voices.load(name)
+        model, workers = open_model(self._show.kokoro, len(pending))
 
         def synthesize(request: Request) -> Sound:
-            speed = float(request.settings["speed"])
-            return model.speak(request.input, voices[request.voice], speed)
+            speed, guest = float(request.settings["speed"]), str(request.settings.get("guest", ""))
+            return model.speak(request.input, self._voices.load(request.voice), speed, guest)
 
         yield Session(synthesize, workers)

@@ -1,15 +1,15 @@
 """The Kokoro model on onnxruntime."""
 
-import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from makolet.audio.sound import Samples, Sound
 from makolet.engines.kokoro.phonemes import SYMBOL_IDS
 from makolet.errors import SynthesisError
-from makolet.models import HubFile, derive, fetch
-from makolet.runtime import open_session
+from makolet.models import HubFile
+from makolet.runtime import Device, is_on_gpu, open_session
 
 REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
 REVISION = "1939ad2a8e416c0acfeecc08a694d14ef25f2231"
@@ -20,27 +20,28 @@ MODEL = HubFile(
     "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb",
 )
 SAMPLE_RATE = 24_000
-_DURATIONS = "/encoder/Clip_output_0"
 _FRAME_SECONDS = 600 / SAMPLE_RATE
 # A sound starts about two frames before the durations say that it does.
 _EARLY_FRAMES = 2
 
 
+class Voice(NamedTuple):
+    """Each has a row for every length of input."""
+
+    style: Samples
+    accent: Samples
+    """Takes the place of the style's sound half during Hebrew words."""
+
+
 class Model:
     """One set of weights, shared by all the threads that call it."""
 
-    def __init__(self, threads_per_call: int) -> None:
-        original = fetch(MODEL)
-        timed = derive(f"kokoro-{MODEL.sha256[:12]}.onnx", lambda to: _add_durations(original, to))
-        self._session = open_session(timed, threads_per_call)
+    def __init__(self, file: Path, threads_per_call: int, device: Device = "cpu") -> None:
+        self._session = open_session(file, threads_per_call, device)
+        self.is_on_gpu = is_on_gpu(self._session)
 
-    def speak(self, symbols: str, voice: Samples, speed: float) -> Sound:
-        inputs = {
-            "input_ids": np.array([[0, *(SYMBOL_IDS[symbol] for symbol in symbols), 0]], np.int64),
-            "style": voice[None, len(symbols) - 1],
-            "speed": np.array([speed], np.float32),
-        }
-        waveform, frames = self._session.run(None, inputs)
+    def speak(self, symbols: str, voice: Voice, speed: float, guest: str = "") -> Sound:
+        waveform, frames = self._session.run(None, model_inputs(symbols, voice, speed, guest))
         samples = waveform[0]
         if not np.isfinite(samples).all():
             raise SynthesisError("Kokoro returned numbers that are not audio")
@@ -50,11 +51,18 @@ class Model:
         return Sound(samples, SAMPLE_RATE, [round(float(time), 3) for time in times])
 
 
-def _add_durations(original: Path, target: Path) -> None:
-    import onnx
-
-    # Protobuf merges messages laid end to end, so the weights never pass through memory.
-    extra = onnx.ModelProto(graph=onnx.GraphProto(output=[onnx.ValueInfoProto(name=_DURATIONS)]))
-    shutil.copyfile(original, target)
-    with target.open("ab") as stream:
-        stream.write(extra.SerializeToString())
+def model_inputs(symbols: str, voice: Voice, speed: float, guest: str) -> dict[str, np.ndarray]:
+    """`guest` gives the Hebrew stretches of `symbols`, such as "4-12 20-25"."""
+    style, accent = (part[None, len(symbols) - 1] for part in voice)
+    is_guest = np.zeros(len(symbols) + 2, np.float32)
+    for stretch in guest.split():
+        start, end = map(int, stretch.split("-"))
+        # From the symbol before, in whose frames a word's first sound begins.
+        is_guest[start : end + 1] = 1
+    return {
+        "input_ids": np.array([[0, *(SYMBOL_IDS[symbol] for symbol in symbols), 0]], np.int64),
+        "style": style,
+        "speed": np.array([speed], np.float32),
+        "guest": is_guest,
+        "accent": accent - style[:, : accent.shape[1]],
+    }

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from makolet.audio.sound import Samples
-from makolet.engines.kokoro.model import REPOSITORY, REVISION
+from makolet.engines.kokoro.model import REPOSITORY, REVISION, Voice
 from makolet.errors import MakoletError
 from makolet.files import shipped
 from makolet.hashing import digest, file_digest
@@ -18,12 +17,17 @@ from makolet.models import HubFile, fetch
 
 # One row of style values for each length of input.
 SHAPE = (510, 256)
+# The first half of a row steers the sound, and the second rhythm and pitch.
+HALF = SHAPE[1] // 2
+ACCENTS = shipped("voices") / "accents.npz"
 _BYTES = SHAPE[0] * SHAPE[1] * 4
 
 
 @cache
-def house_voices() -> list[str]:
-    return list(json.loads((shipped("voices") / "recipes.json").read_bytes()))
+def house_voices() -> dict[str, str]:
+    """Each name, with a description."""
+    recipes = json.loads((shipped("voices") / "recipes.json").read_bytes())
+    return {name: recipe["about"] for name, recipe in recipes["voices"].items()}
 
 
 @cache
@@ -50,13 +54,16 @@ class Voices:
 
     def _fingerprint(self, voice: str) -> str:
         """Follows the voice's content, and needs no download."""
-        sources = self._sources(voice)
+        sources = [*self._sources(voice), ACCENTS]
         return digest([s.sha256 if isinstance(s, HubFile) else file_digest(s) for s in sources])
 
-    def _load(self, voice: str) -> Samples:
+    def _load(self, voice: str) -> Voice:
         files = [fetch(s) if isinstance(s, HubFile) else s for s in self._sources(voice)]
-        blend: Samples = np.mean([np.fromfile(file, "<f4") for file in files], axis=0)
-        return blend.reshape(SHAPE)
+        style = np.mean([np.fromfile(file, "<f4") for file in files], axis=0).reshape(SHAPE)
+        # The accent of the speakers that this one is most like, so that it changes them least.
+        with np.load(ACCENTS) as stored:
+            nearest = np.linalg.norm(stored["speakers"] - style.mean(axis=0), axis=1).argmin()
+            return Voice(style, stored["accents"][nearest])
 
     def _sources(self, voice: str) -> list[Path | HubFile]:
         return [self._source(name.strip()) for name in voice.split("+")]

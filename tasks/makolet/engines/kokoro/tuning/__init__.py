@@ -1,0 +1,1 @@
+"""Deriving a faster Kokoro from the original, by rewriting its graph."""

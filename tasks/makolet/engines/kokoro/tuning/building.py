@@ -1,0 +1,19 @@
+"""Writing the two models that are derived from the original."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+
+from makolet.engines.kokoro.tuning.generator import Generator
+from makolet.engines.kokoro.tuning.graph import Graph
+from makolet.engines.kokoro.tuning.layout import DURATIONS, WAVEFORM
+from makolet.engines.kokoro.tuning.steering import add_steering
+
+
+def build(original: Path, target: Path, ranges: Path | None = None) -> None:
+    """With word times and steering. Given its ranges, the generator is put on 8 bits."""
+    graph = Graph(onnx.load(original))
+    add_steering(graph)
+    waveform = Generator(graph, dict(np.load(ranges))).build() if ranges else WAVEFORM
+    target.write_bytes(graph.finish([waveform, DURATIONS]).SerializeToString())

@@ -1,0 +1,165 @@
+"""The waveform generator, rebuilt on 8-bit tensors with the channels last.
+
+Between two convolutions the original makes fourteen passes over a float tensor. On 8 bits they are
+all one table of 256 entries for each channel, computed on each call and then looked up.
+"""
+
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+from onnx import TensorProto
+
+from makolet.engines.kokoro.tuning.graph import Graph
+from makolet.engines.kokoro.tuning.layout import GENERATOR, STAGES, STYLE, Layer, Stage, layer_pairs
+from makolet.engines.kokoro.tuning.ranges import Ranges, entry_of
+from makolet.engines.kokoro.tuning.silence import Sample, Thinning
+
+_MIDDLE = np.uint8(128)
+# Seven bits: with eight, sums of products overflow on processors that lack VNNI.
+_WEIGHT_LIMIT = 63
+_EPSILON = 1e-5
+_ONE = np.float32(1)
+_PLAIN = (_ONE, _MIDDLE)
+
+
+@dataclass(frozen=True)
+class Bytes:
+    """A tensor of shape (1, positions, channels) that stands for (byte - 128) * scale + centre."""
+
+    name: str
+    scale: np.ndarray
+    centre: np.ndarray
+
+
+class Generator:
+    def __init__(self, graph: Graph, ranges: Ranges) -> None:
+        self._graph, self._ranges = graph, ranges
+        self._thinning = Thinning(graph)
+        self._sample = Sample("", "")
+
+    def build(self) -> str:
+        """Returns the name of the new waveform."""
+        g = self._graph
+        signal = self._thinning.thin(g.node(f"{GENERATOR}/LeakyRelu").input[0], 1)
+        harmonics = self._thinning.thin(f"{GENERATOR}/Concat_3_output_0", STAGES[-1].rate)
+        for stage in STAGES:
+            raised = self._upsample(g.LeakyRelu(signal, alpha=0.1), stage)
+            self._sample = self._thinning.sample(raised, stage.rate)
+            signal = self._stage(raised, harmonics, stage)
+        spectrum = self._plain(g.LeakyRelu(signal, alpha=0.01), f"{GENERATOR}/conv_post/Conv")
+        g.redirect(f"{GENERATOR}/conv_post/Conv_output_0", spectrum)
+        return self._thinning.restore()
+
+    def _plain(self, signal: str, node: str) -> str:
+        g = self._graph
+        weight, bias = g.weights(node)
+        # As an image one row high, for which onnxruntime has faster kernels.
+        first = g.Unsqueeze(g.Transpose(signal, perm=[0, 2, 1]), [2])
+        return g.Squeeze(g.Conv(first, weight[:, :, None], bias, pads=[0, 3, 0, 3]), [2])
+
+    def _upsample(self, signal: str, stage: Stage) -> str:
+        """Its kernel is two strides long, so two neighbours give a stride of output in one product."""
+        g, node = self._graph, f"{GENERATOR}/ups.{stage.number}/ConvTranspose"
+        (weight, bias), stride = g.weights(node), g.attribute(node, "strides")
+        halves = np.concatenate([weight[..., stride:], weight[..., :stride]])
+        pairs = g.Concat(g.Pad(signal, [1, 0], "", [1]), g.Pad(signal, [0, 1], "", [1]), axis=2)
+        product = g.MatMul(pairs, halves.transpose(0, 2, 1).reshape(len(halves), -1))
+        spread = g.Reshape(g.Add(product, np.tile(bias, stride)), [1, -1, len(bias)])
+        # The last stage has one more position, at its start.
+        return g.Slice(spread, [stride // 2 - stage.number], [-stride // 2], [1])
+
+    def _stage(self, raised: str, harmonics: str, stage: Stage) -> str:
+        g, node = self._graph, f"{GENERATOR}/noise_convs.{stage.number}/Conv"
+        weight, bias = g.weights(node)
+        if weight.shape[2] == 1:
+            source = g.Add(g.MatMul(harmonics, weight[..., 0].T), bias)
+        else:
+            settings = {
+                "strides": [g.attribute(node, "strides")],
+                "pads": [g.attribute(node, "pads")] * 2,
+            }
+            source = g.Conv(g.Transpose(harmonics, perm=[0, 2, 1]), weight, bias, **settings)
+            source = g.Transpose(source, perm=[0, 2, 1])
+        mixed = g.Add(raised, self._blocks(source, (stage.source_block,)))
+        return self._blocks(mixed, stage.blocks)
+
+    def _blocks(self, signal: str, blocks: tuple[str, ...]) -> str:
+        """The mean of some residual blocks of one float signal."""
+        g = self._graph
+        centre, scale = _fit(self._ranges[entry_of(g, blocks[0])])
+        shifted = g.Mul(g.Sub(signal, centre), 1 / scale)
+        start = Bytes(g.QuantizeLinear(shifted, *_PLAIN), scale, centre)
+        ends = [reduce(self._residual, layer_pairs(block), start) for block in blocks]
+        parts = [g.Mul(g.Cast(e.name, to=TensorProto.FLOAT), e.scale / len(ends)) for e in ends]
+        offset = np.mean([end.centre - 128 * end.scale for end in ends], axis=0)
+        return g.Add(reduce(g.Add, parts), offset)
+
+    def _residual(self, stream: Bytes, pair: tuple[Layer, Layer, str]) -> Bytes:
+        """Bytes can be added only on one scale, so both sides are brought to that of their sum."""
+        g, (first, second, total) = self._graph, pair
+        inner = self._layer(stream, first, *_fit(self._output_range(first)))
+        centre, needed = _fit(self._ranges[total])
+        added = centre - stream.centre
+        needed = np.maximum(needed, np.abs(self._output_range(second) - added).max(axis=0) / 127)
+        factor = np.clip(np.floor(255 * stream.scale / needed), 1, 255)
+        scale = stream.scale * 255 / factor
+        by = (factor.astype(np.uint8), np.float32(1 / 255), np.uint8(0))
+        rescaled = g.QLinearMul(stream.name, *_PLAIN, *by, *_PLAIN)
+        change = self._layer(inner, second, added, scale)
+        return Bytes(g.QLinearAdd(rescaled, *_PLAIN, change.name, *_PLAIN, *_PLAIN), scale, centre)
+
+    def _output_range(self, layer: Layer) -> np.ndarray:
+        return self._ranges[self._graph.node(layer.convolution).output[0]]
+
+    def _layer(self, signal: Bytes, layer: Layer, centre: np.ndarray, scale: np.ndarray) -> Bytes:
+        g, node = self._graph, self._graph.node(layer.convolution)
+        step, zero = _input_scales(self._ranges[node.input[0]])
+        table = g.QuantizeLinear(g.Mul(self._activations(signal, layer), 1 / step), _ONE, zero)
+        looked_up = g.GatherElements(table, g.Cast(signal.name, to=TensorProto.INT32), axis=1)
+        weight, bias = g.weights(layer.convolution)
+        weight = weight * step[:, None]
+        weight_step = np.abs(weight).max(axis=(1, 2)) / _WEIGHT_LIMIT
+        name = g.QLinearConv(
+            *(looked_up, _ONE, zero),
+            np.rint(weight / weight_step[:, None, None]).astype(np.int8),
+            *(weight_step / scale, np.zeros(len(weight), np.int8)),
+            *_PLAIN,
+            np.rint((bias - centre) / weight_step).astype(np.int32),
+            dilations=[g.attribute(layer.convolution, "dilations")],
+            pads=[g.attribute(layer.convolution, "pads")] * 2,
+            channels_last=1,
+        )
+        return Bytes(name, scale, centre)
+
+    def _activations(self, signal: Bytes, layer: Layer) -> str:
+        """What the layer makes of each of the 256 bytes, in each channel."""
+        g = self._graph
+        sample = g.Cast(g.Gather(signal.name, self._sample.positions, axis=1), to=TensorProto.FLOAT)
+        mean = g.MatMul(self._sample.weights, sample)
+        deviation = g.Sub(sample, mean)
+        variance = g.MatMul(self._sample.weights, g.Mul(deviation, deviation))
+        spread = g.Sqrt(g.Add(variance, _EPSILON / signal.scale**2))
+        weight, bias = g.weights(layer.style)
+        gain, shift = (
+            g.Gemm(STYLE, matrix, offset, transB=1)
+            for matrix, offset in zip(np.split(weight, 2), np.split(bias, 2), strict=True)
+        )
+        every_byte = np.arange(256.0)[None, :, None]
+        styled = g.Add(g.Mul(g.Sub(every_byte, mean), g.Div(g.Add(gain, 1.0), spread)), shift)
+        alpha = g.constant(layer.alpha).ravel()
+        sine = g.Sin(g.Mul(styled, alpha))
+        return g.Add(styled, g.Mul(g.Mul(sine, sine), 1 / alpha))
+
+
+def _fit(ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each channel's centre and scale."""
+    return ends.mean(axis=0), (ends[1] - ends[0]) / 254
+
+
+def _input_scales(ends: np.ndarray) -> tuple[np.ndarray, np.uint8]:
+    """Padding is one byte for all channels, so they share the byte that means zero."""
+    zeros = np.arange(1, 255)[:, None]
+    steps = np.maximum(np.maximum(-ends[0] / zeros, ends[1] / (255 - zeros)), 1e-8)
+    best = np.log(steps).sum(axis=1).argmin()
+    return steps[best], np.uint8(zeros[best, 0])

@@ -1,0 +1,87 @@
+"""Adding nodes to an ONNX graph as if calling functions."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+Value = str | np.ndarray | np.generic | float | list[int]
+"""A tensor's name, or a constant."""
+_CONTRIBUTED = frozenset({"QLinearAdd", "QLinearConv", "QLinearMul"})
+
+
+class Graph:
+    def __init__(self, model: onnx.ModelProto) -> None:
+        self.model = model
+        self._constants = {each.name: each for each in model.graph.initializer}
+        self._nodes: dict[str, onnx.NodeProto] = {node.name: node for node in model.graph.node}
+        self._numbers = count()
+
+    def __getattr__(self, operator: str) -> Callable[..., str]:
+        """`graph.Add(a, b)` adds that node, and returns the name of its output."""
+
+        def add(*inputs: Value, **attributes: Any) -> str:
+            name = f"tuned/{next(self._numbers)}/{operator}"
+            domain = "com.microsoft" if operator in _CONTRIBUTED else None
+            names = [self._named(value) for value in inputs]
+            node = helper.make_node(operator, names, [name], name, domain=domain, **attributes)
+            self.model.graph.node.append(node)
+            return name
+
+        return add
+
+    def node(self, name: str) -> onnx.NodeProto:
+        return self._nodes[name]
+
+    def constant(self, name: str) -> np.ndarray:
+        return numpy_helper.to_array(self._constants[name])
+
+    def weights(self, node: str) -> tuple[np.ndarray, np.ndarray]:
+        """Of a convolution, with its bias."""
+        weight, *bias = map(self.constant, self.node(node).input[1:])
+        return weight, bias[0] if bias else np.zeros(len(weight), np.float32)
+
+    def attribute(self, node: str, name: str) -> int:
+        """The first value of a list."""
+        return int(helper.get_node_attr_value(self.node(node), name)[0])
+
+    def redirect(self, old: str, new: str) -> None:
+        """The original's nodes that read `old` now read `new`."""
+        for node in self._nodes.values():
+            node.input[:] = [new if name == old else name for name in node.input]
+
+    def finish(self, outputs: Sequence[str]) -> onnx.ModelProto:
+        """Only what these outputs need, each node after its inputs."""
+        old = self.model.graph
+        makers = {name: node for node in old.node for name in node.output}
+        ordered: dict[str, onnx.NodeProto] = {}
+        pending = [makers[name] for name in outputs]
+        while pending:
+            sources = [makers[name] for name in pending[-1].input if name in makers]
+            if waiting := [node for node in sources if node.output[0] not in ordered]:
+                pending += waiting
+            else:
+                node = pending.pop()
+                ordered.setdefault(node.output[0], node)
+        used = {name for node in ordered.values() for name in node.input}
+        graph = helper.make_graph(
+            list(ordered.values()),
+            old.name,
+            list(old.input),
+            [onnx.ValueInfoProto(name=name) for name in outputs],
+            [each for each in old.initializer if each.name in used],
+        )
+        opsets = [*self.model.opset_import, helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=self.model.ir_version)
+
+    def _named(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        array = np.asarray(value)
+        name = f"tuned/{next(self._numbers)}"
+        array = array.astype(np.float32) if array.dtype == np.float64 else array
+        self.model.graph.initializer.append(numpy_helper.from_array(array, name))
+        return name

@@ -1,0 +1,95 @@
+"""Which Kokoro runs: fp32 on a GPU, else the tuned one if it passes its gate on this machine."""
+
+import json
+import logging
+import platform
+from pathlib import Path
+
+import numpy as np
+
+from makolet.audio.sound import Sound
+from makolet.engines.kokoro import parity
+from makolet.engines.kokoro.model import MODEL, Model
+from makolet.engines.kokoro.voices import Voices
+from makolet.files import shipped
+from makolet.hashing import digest, file_digest
+from makolet.models import derive, fetch
+from makolet.runtime import has_cuda, usable_cores, usable_memory
+from makolet.show import KokoroSettings
+
+log = logging.getLogger(__name__)
+
+RANGES = Path(__file__).parents[2] / "weights" / "kokoro-ranges.npz"
+# Enough to keep a GPU fed while the other threads store and check their takes.
+_GPU_WORKERS = 4
+_SHARED_BYTES = 900e6
+_WORKER_BYTES = {"int8": 350e6, "fp32": 700e6}
+
+
+def open_model(settings: KokoroSettings, requests: int) -> tuple[Model, int]:
+    """The model, and how many threads should call it."""
+    if settings.device == "gpu" or (settings.device == "auto" and has_cuda()):
+        model = Model(derived("fp32"), 1, settings.device)
+        if model.is_on_gpu:
+            return model, min(settings.workers or _GPU_WORKERS, requests)
+    precision = settings.precision
+    if precision == "int8" and (fault := _parity_fault()):
+        log.warning("Kokoro runs in fp32, at a third of the speed: its tuned model %s", fault)
+        precision = "fp32"
+    # Calls side by side use the cores better than one call spread over them.
+    cores = settings.workers or usable_cores()
+    room = int((usable_memory() - _SHARED_BYTES) // _WORKER_BYTES[precision])
+    workers = max(1, min(cores, requests, settings.workers or room))
+    return Model(derived(precision), cores // workers), workers
+
+
+def derived(precision: str) -> Path:
+    def build(target: Path) -> None:
+        from makolet.engines.kokoro.tuning import building
+
+        original = fetch(MODEL)
+        log.info("Preparing Kokoro in %s; this happens once", precision)
+        building.build(original, target, RANGES if precision == "int8" else None)
+
+    return derive(f"kokoro-{precision}-{_recipe()}.onnx", build)
+
+
+def _recipe() -> str:
+    files = [RANGES, *sorted((Path(__file__).parent / "tuning").glob("*.py"))]
+    return digest(MODEL.sha256, [*map(file_digest, files)])[:12]
+
+
+def _parity_fault() -> str:
+    """Empty if there is none. 8-bit kernels differ between processors, so each kind is tried."""
+    machine = platform.machine(), np.show_config("dicts")["SIMD Extensions"]
+    name = f"kokoro-parity-{digest(_recipe(), machine, _runtime_version())[:12]}.json"
+    verdict = derive(name, lambda target: target.write_text(json.dumps(_try_parity())))
+    return str(json.loads(verdict.read_bytes()))
+
+
+def _runtime_version() -> str:
+    import onnxruntime
+
+    return str(onnxruntime.__version__)
+
+
+def _try_parity() -> str:
+    voices, files = Voices(shipped("voices")), {each: derived(each) for each in _WORKER_BYTES}
+
+    def said(precision: str) -> list[Sound]:
+        model = Model(files[precision], usable_cores())
+        return [
+            model.speak(text, voices.load(who), 1, guest) for text, guest, who in parity.SAMPLES
+        ]
+
+    wanted = said("fp32")
+    try:
+        found = said("int8")
+    except MemoryError:
+        raise
+    # onnxruntime's errors share no base class.
+    except Exception as error:
+        return f"does not run here ({str(error)[:200]})"
+    distance = max(map(parity.spectral_distance, wanted, found))
+    limit = f"over the limit of {parity.MAX_DISTANCE}"
+    return "" if distance <= parity.MAX_DISTANCE else f"is {distance:.1f} dB from it, {limit}"
