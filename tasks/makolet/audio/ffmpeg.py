@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -75,7 +76,7 @@ def _running(
         raise FfmpegError(f"ffmpeg failed: {(causes or lines)[-1].strip()}")
 
 
-def run(job: Any, blocks: Iterable[Samples] = (), metadata: Path | None = None) -> str:
+def run(job: Any, blocks: Iterable[Samples | bytes] = (), metadata: Path | None = None) -> str:
     """Feed `blocks` to the job, and return its log."""
     with tempfile.TemporaryFile() as log:
         with _running(job, log, metadata, stdin=subprocess.PIPE, bufsize=0) as process:
@@ -83,7 +84,8 @@ def run(job: Any, blocks: Iterable[Samples] = (), metadata: Path | None = None) 
             # If ffmpeg has stopped reading, its log says why.
             with suppress(BrokenPipeError):
                 for block in blocks:
-                    data = memoryview(np.ascontiguousarray(block, "<f4").tobytes())
+                    raw = block if isinstance(block, bytes) else np.asarray(block, "<f4").tobytes()
+                    data = memoryview(raw)
                     while data:
                         data = data[pipe.write(data) :]
         log.seek(0)
@@ -98,7 +100,9 @@ def decode(stream: Any, rate: int, channels: int) -> Iterator[Samples]:
             yield np.frombuffer(data, "<f4").reshape(-1, channels)
 
 
-def measure(stream: Any, blocks: Iterable[Samples] = (), true_peak: bool = False) -> Loudness:
+def measure(
+    stream: Any, blocks: Iterable[Samples | bytes] = (), true_peak: bool = False
+) -> Loudness:
     meter = stream.filter("ebur128", peak="true" if true_peak else "none", framelog="verbose")
     summary = run(meter.output("-", format="null"), blocks).rpartition("Summary:")[2]
     values = dict(re.findall(r"\b(I|Peak): +(-?[\d.]+) ", summary))
@@ -107,6 +111,19 @@ def measure(stream: Any, blocks: Iterable[Samples] = (), true_peak: bool = False
         integrated=integrated if integrated > _GATE_LUFS else None,
         true_peak=float(values["Peak"]) if "Peak" in values else None,
     )
+
+
+def measure_growing_mp3(path: Path, is_written: threading.Event) -> Loudness:
+    """Keeps up with the encoder, on another core."""
+
+    def written() -> Iterator[bytes]:
+        with path.open("rb", buffering=0) as stream:
+            is_last = False
+            while not is_last:
+                is_last = is_written.wait(0.05)
+                yield from iter(lambda: stream.read(_BLOCK_BYTES), b"")
+
+    return measure(ffmpeg.input("pipe:", format="mp3").audio, written(), true_peak=True)
 
 
 def is_stereo(path: Path) -> bool:

@@ -26,6 +26,10 @@ class Sound:
     stop: str | None = None
     """Why the generation ended, if the engine says."""
 
+    @property
+    def seconds(self) -> Seconds:
+        return len(self.samples) / self.rate
+
     def to_flac(self) -> bytes:
         pcm = np.clip(np.rint(self.samples * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1)
         whole = pcm.astype("<i2")

@@ -1,8 +1,12 @@
 """Finding where speech starts and ends."""
 
+from collections.abc import Sequence
+
 import numpy as np
+import soxr
 
 from makolet.audio.sound import Sound, frame_levels, to_samples
+from makolet.records import Piece
 
 FRAME_SECONDS = 0.005
 SILENT_DBFS = -60.0
@@ -25,3 +29,12 @@ def speech_bounds(sound: Sound) -> tuple[int, int]:
     start = int(voiced[0]) * size - to_samples(_LEAD_SECONDS, sound.rate)
     end = (int(voiced[-1]) + 1) * size + to_samples(_TAIL_SECONDS, sound.rate)
     return max(0, start), min(len(sound.samples), end)
+
+
+def joined(pieces: Sequence[tuple[Piece, Sound]]) -> Sound:
+    """A take as it is heard in the episode, but not levelled. Its word times hold."""
+    rate, parts = pieces[0][1].rate, []
+    for piece, sound in pieces:
+        parts.append(np.zeros(to_samples(piece.request.pause_before, rate), np.float32))
+        parts.append(soxr.resample(sound.samples[piece.start : piece.end], sound.rate, rate))
+    return Sound(np.concatenate(parts), rate)

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-import makolet
 from makolet.errors import MakoletError
-from makolet.files import shipped
 from makolet.hashing import digest, file_digest
 from makolet.models import cache_folder
 from makolet.records import Record, Stored
 from makolet.script.reader import scripts_in
 from makolet.show import Show
 from makolet.stages import planning
+from makolet.stages.sources import context_of
 from makolet.store import objects
 from makolet.store.store import Store
 
@@ -62,7 +61,7 @@ def scripts_of(folder: Path, show: Show) -> list[Path]:
 
 
 def survey(files: Sequence[Path], show: Show) -> Iterator[Surveyed | Broken]:
-    store, context, owners = Store(show.storage), _context(show), dict[str, Path]()
+    store, context, owners = Store(show.storage), context_of(show), dict[str, Path]()
     for file in files:
         try:
             found = _survey(file, show, context)
@@ -84,18 +83,6 @@ def _state(found: Survey, store: Store) -> State:
         is_there = (episode.folder_under(delivered.output) / delivered.audio).exists()
         return "done" if is_there and delivered.signature == found.signature else "outdated"
     return "failed" if episode.plan_file.exists() else "new"
-
-
-def _context(show: Show) -> str:
-    """All but the script that decides a plan: the settings, the lexicons, the voices and our code."""
-    folders = (Path(makolet.__file__).parent, shipped("lexicons"), show.voices)
-    files = [
-        *show.lexicons,
-        *(f for folder in folders for f in sorted(folder.rglob("*")) if f.suffix != ".pyc"),
-    ]
-    return digest(
-        show, [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.is_file()]
-    )
 
 
 def _survey(file: Path, show: Show, context: str) -> Survey:

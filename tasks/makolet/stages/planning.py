@@ -1,10 +1,12 @@
 """From an ingested script to the exact requests: tag, convert, cast."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from makolet.engines import load_engine
-from makolet.errors import InputError, MakoletError
+from makolet.errors import DamagedError, InputError, MakoletError
+from makolet.hashing import digest
 from makolet.records import Finding, Segment
 from makolet.show import Show
 from makolet.spoken.dates import ambiguous_dates
@@ -12,6 +14,7 @@ from makolet.stages.casting import Casting, cast_voices, engine_of
 from makolet.stages.claims import claim_id
 from makolet.stages.ingest import ingest
 from makolet.stages.passes import Passes
+from makolet.stages.sources import context_of
 from makolet.store.documents import Plan
 from makolet.store.store import Episode, Store
 
@@ -25,6 +28,15 @@ def tag(plan: Plan) -> Plan:
 def preview(script: str | Path, show: Show) -> Plan:
     """The plan that a render would follow. Nothing is stored."""
     return _convert(tag(ingest(script, show)))[0]
+
+
+def bring_up_to_date(episode: Episode, draft: Plan) -> None:
+    """Loads no model or dictionary if the stored plan was made from the very same things."""
+    basis = digest(draft, context_of(draft.show))
+    with suppress(DamagedError):
+        if episode.plan().basis == basis:
+            return
+    commit(episode, tag(draft.model_copy(update={"basis": basis})))
 
 
 def commit(episode: Episode, tagged: Plan) -> None:

@@ -41,7 +41,7 @@ class NotDeliveredError(MakoletError):
 def run(draft: Plan, progress: Progress | None = None, budget: Budget | None = None) -> Result:
     episode = Store(draft.show.storage).episode(draft.details.id)
     with episode.lock():
-        planning.commit(episode, planning.tag(draft))
+        planning.bring_up_to_date(episode, draft)
         return finish(episode, progress, budget or Budget(draft.show.spending_cap))
 
 

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Self
 
+from makolet.files import shipped
+from makolet.hashing import digest
 from makolet.records import Record
-from makolet.show import find_show
+from makolet.show import Show, find_show
 from makolet.store import objects
 from makolet.store.documents import Plan
 
@@ -26,3 +28,16 @@ class Sources(Record):
             for file, sha256 in self.files.items()
             if not objects.holds(source := objects.locate(file), sha256) and source.exists()
         ]
+
+
+def context_of(show: Show) -> str:
+    """All but the script that decides a plan: settings, lexicons, voices, models and our code."""
+    models = [Path(name) for name in (show.tagger.model, show.chatterbox.weights) if name]
+    ours = Path(__file__).parents[1], shipped("lexicons"), shipped("voices")
+    files = [f for folder in (*ours, show.voices, *models) for f in sorted(folder.rglob("*"))]
+    stamps = [
+        (file.name, objects.stamp(file))
+        for file in (*show.lexicons, *files)
+        if file.suffix != ".pyc" and file.is_file()
+    ]
+    return digest(show, stamps)

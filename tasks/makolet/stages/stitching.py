@@ -65,7 +65,7 @@ def stitch(episode: Episode) -> Master:
     made = episode.master(version)
     if made and all(objects.holds(folder / name, sha256) for name, sha256 in made.files.items()):
         return made
-    log.info("Stitching and mastering %d segments", len(selection))
+    log.info("Stitching and mastering")
     with tempfile.TemporaryDirectory(prefix="makolet-") as scratch:
         made = _produce(episode, plan, selection, Path(scratch))
         for name in made.files:

@@ -26,6 +26,8 @@ class Plan(Stored):
     segments: tuple[Segment, ...]
     closing: tuple[Cue, ...]
     findings: tuple[Finding, ...]
+    basis: str | None = None
+    """A hash of all that it was planned from."""
 
     @property
     def requests(self) -> list[Request]:

@@ -9,9 +9,10 @@ from pathlib import Path
 from slugify import slugify
 
 from makolet.audio.sound import Sound
+from makolet.audio.trimming import joined
 from makolet.errors import DamagedError, MakoletError
 from makolet.hashing import digest
-from makolet.records import Piece
+from makolet.records import Piece, Take
 from makolet.store import objects
 from makolet.store.documents import CastMember, Claim, Master, Plan
 from makolet.store.objects import Location
@@ -73,6 +74,9 @@ class Store:
             file = self._audio_file(piece.request.key)
             raise DamagedError(f"{file} is missing or damaged. Render again to make it anew.")
         return found[0]
+
+    def load_take(self, take: Take) -> Sound:
+        return joined([(piece, self.load_piece(piece)) for piece in take.pieces])
 
     def cast(self, engine: str) -> list[CastMember]:
         folder = self.inside / "cast" / engine
