@@ -13,6 +13,7 @@ from wordfreq import zipf_frequency
 from makolet.audio.sound import Sound
 from makolet.files import shipped
 from makolet.hashing import digest
+from makolet.hebrew.guest import by_sound
 from makolet.qa.whisper import Whisper
 from makolet.runtime import usable_cores
 
@@ -21,7 +22,6 @@ REPORTED = 200
 TERMS_IN_A_CLIP = 5
 # Below this Whisper misspells a word however well it is said.
 _KNOWN_ZIPF = 3.5
-_ALIKE = str.maketrans("ךםןףץקחטע", "כמנפצככתא")
 CARRIERS = (
     "We talked about the {} and then the {} for a while.",
     "She said {} twice, so I wrote {} on the form.",
@@ -54,10 +54,6 @@ def terms(split: str) -> list[Term]:
     return [term for term in ordered[REPORTED:] if not taken & set(term.hebrew.split())]
 
 
-def folded(text: str) -> str:
-    return re.sub("[^א-ת]", "", text).translate(_ALIKE)
-
-
 def heard_together(whisper: Whisper, cuts: Sequence[np.ndarray]) -> list[str]:
     gap = np.zeros(RATE * 2 // 5, np.float32)
 
@@ -72,8 +68,8 @@ def heard_together(whisper: Whisper, cuts: Sequence[np.ndarray]) -> list[str]:
 def character_error(wanted: Sequence[Term], heard: Sequence[str]) -> float:
     """A clip counts as at most wholly wrong, however long Whisper loops on it."""
     right = [
-        folded("".join(term.hebrew for term in wanted[start : start + TERMS_IN_A_CLIP]))
+        by_sound("".join(term.hebrew for term in wanted[start : start + TERMS_IN_A_CLIP]))
         for start in range(0, len(wanted), TERMS_IN_A_CLIP)
     ]
-    errors = [min(1, jiwer.cer(a, folded(b))) for a, b in zip(right, heard, strict=True)]
+    errors = [min(1, jiwer.cer(a, by_sound(b))) for a, b in zip(right, heard, strict=True)]
     return float(np.average(errors, weights=[len(each) for each in right]))

@@ -7,14 +7,14 @@ import pendulum
 from airflow.sdk import DAG, EventsTimetable, Variable, get_parsing_context
 from makolet_tasks import PRODUCERS, finish_episode, plan_script
 
-from makolet.orchestration.names import WINDOW_VARIABLE
+from makolet.orchestration.names import EPISODE_DAG_PREFIX, WINDOW_VARIABLE
 
 
 def episode_dag(entry: dict[str, Any]) -> DAG:
     # An edit moves the one event later, and so makes a new run.
     due = EventsTimetable([pendulum.instance(datetime.fromisoformat(entry["due"]))])
     with DAG(
-        f"episode_{entry['name']}",
+        EPISODE_DAG_PREFIX + entry["name"],
         schedule=due,
         start_date=datetime(2020, 1, 1),
         catchup=True,
@@ -32,5 +32,5 @@ def episode_dag(entry: dict[str, Any]) -> DAG:
 # A task's own process needs only its own DAG.
 wanted = get_parsing_context().dag_id
 for entry in Variable.get(WINDOW_VARIABLE, [], deserialize_json=True):
-    if wanted in (None, f"episode_{entry['name']}"):
+    if wanted in (None, EPISODE_DAG_PREFIX + entry["name"]):
         episode_dag(entry)

@@ -1,11 +1,17 @@
-"""The watcher, and the two DAGs that serve any episode: the archive's and the redo's."""
+"""The watcher, and the DAGs that serve any episode: a backfill's, a render's and a redo's."""
 
 from datetime import UTC, datetime, timedelta
 
 from airflow.sdk import DAG, Param, Variable, task
 from makolet_tasks import BACKFILL, PRODUCERS, finish_episode, plan_script, use_connections
 
-from makolet.orchestration.names import ARCHIVE_DAG, REDO_DAG, WATCH_DAG, WINDOW_VARIABLE
+from makolet.orchestration.names import (
+    ARCHIVE_DAG,
+    REDO_DAG,
+    RENDER_DAG,
+    WATCH_DAG,
+    WINDOW_VARIABLE,
+)
 
 
 @task
@@ -30,14 +36,15 @@ with DAG(
 ) as watch:
     scan()
 
-with DAG(
-    ARCHIVE_DAG,
-    default_args=BACKFILL,
-    is_paused_upon_creation=False,
-    params={"script": Param(type="string", description="The script's path or URL")},
-    tags={"makolet"},
-) as archive:
-    finish_episode(plan_script("{{ params.script }}"))
+for name, priority in {ARCHIVE_DAG: BACKFILL, RENDER_DAG: PRODUCERS}.items():
+    with DAG(
+        name,
+        default_args=priority,
+        is_paused_upon_creation=False,
+        params={"script": Param(type="string", description="The script's path or URL")},
+        tags={"makolet"},
+    ):
+        finish_episode(plan_script("{{ params.script }}"))
 
 with DAG(
     REDO_DAG,

@@ -84,6 +84,7 @@ class Finding(Record):
     message: str
     line: int | None = None
     segment: str | None = None
+    term: str | None = None
 
 
 class Pause(Record):
@@ -231,6 +232,10 @@ class Take(Stored):
         return not errors_in(self.findings)
 
     @property
+    def was_misheard(self) -> bool:
+        return any(finding.kind.startswith("heard-") for finding in self.findings)
+
+    @property
     def seconds(self) -> Seconds:
         return sum(piece.request.pause_before + piece.seconds for piece in self.pieces)
 
@@ -249,3 +254,7 @@ def distinct(requests: Iterable[Request]) -> list[Request]:
 
 def errors_in(findings: tuple[Finding, ...]) -> list[Finding]:
     return [finding for finding in findings if finding.severity == "error"]
+
+
+def clock(seconds: Seconds | None) -> str:
+    return "" if seconds is None else f"{int(seconds) // 60}:{int(seconds) % 60:02}"

@@ -83,6 +83,9 @@ class AudioSettings(Settings):
 class CheckSettings(Settings):
     attempts: int = Field(3, ge=1, le=10)
     speech: bool = True
+    listen: bool | None = None
+    """Left out, only Chatterbox is listened to."""
+    whisper: Annotated[Literal["small", "base"], AnyCase] = "small"
 
 
 class TaggerSettings(Settings):
@@ -134,6 +137,8 @@ class PollySettings(CloudSettings):
 class Show(Settings):
     file: Path | None = None
     """Where these settings were read from."""
+    overrides: dict[str, Any] = Field(default_factory=dict)
+    """What a command or a caller put over the file's settings."""
     title: str | None = None
     engine: Annotated[EngineName, AnyCase] = "kokoro"
     posture: Annotated[Posture, AnyCase] = "conservative"
@@ -174,9 +179,9 @@ def load_show(
         log.info("Using %s", path)
     show = _read(path) if path else Show()
     values = show.model_dump()
-    for name, value in overrides.items():
-        if value is not None:
-            values[name] = values[name] | value if isinstance(value, dict) else value
+    values["overrides"] = {name: value for name, value in overrides.items() if value is not None}
+    for name, value in values["overrides"].items():
+        values[name] = values[name] | value if isinstance(value, dict) else value
     try:
         return Show.model_validate(values)
     except ValidationError as error:

@@ -6,7 +6,7 @@ import numpy as np
 import soxr
 
 from makolet.audio.sound import Sound, frame_levels, to_samples
-from makolet.records import Piece
+from makolet.records import Piece, Span, Take
 
 FRAME_SECONDS = 0.005
 SILENT_DBFS = -60.0
@@ -38,3 +38,15 @@ def joined(pieces: Sequence[tuple[Piece, Sound]]) -> Sound:
         parts.append(np.zeros(to_samples(piece.request.pause_before, rate), np.float32))
         parts.append(soxr.resample(sound.samples[piece.start : piece.end], sound.rate, rate))
     return Sound(np.concatenate(parts), rate)
+
+
+def span_bounds(take: Take, span: Span, rate: int) -> tuple[int, int] | None:
+    """Its first and last sample in the joined take, if the engine lets us know."""
+    if words := [word for word in take.words if span.start <= word.start < span.end]:
+        return to_samples(words[0].begins, rate), to_samples(words[-1].ends, rate)
+    elapsed = 0.0
+    for piece in take.pieces:
+        elapsed += piece.request.pause_before + piece.seconds
+        if piece.request.spoken == span.surface:
+            return to_samples(elapsed - piece.seconds, rate), to_samples(elapsed, rate)
+    return None

@@ -75,12 +75,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         )
 
 
-def clock(seconds: float | None) -> str:
-    return "" if seconds is None else f"{int(seconds) // 60}:{int(seconds) % 60:02}"
-
-
 def run_and_report(job: Callable[["Progress"], "Result"], as_json: bool) -> None:
     from makolet.api import NotDeliveredError
+    from makolet.records import clock
 
     try:
         with progress_bar("Synthesising") as progress:

@@ -18,10 +18,11 @@ def serve(
 ) -> None:
     """Keep Chatterbox loaded, and batch the requests of all who call it."""
     from makolet.engines.chatterbox import environment
-    from makolet.engines.chatterbox.job import required_token
+    from makolet.engines.chatterbox.job import TOKEN_VARIABLE
+    from makolet.network import required_token
     from makolet.show import ChatterboxSettings, load_show
 
-    required_token(host)
+    required_token(host, TOKEN_VARIABLE)
     if not environment.is_here():
         command = environment.own_command()
         os.execv(command[0], [*command, *sys.argv[1:]])

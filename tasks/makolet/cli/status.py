@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from makolet.cli import options
-from makolet.cli.output import clock, describe, print_table, printable
+from makolet.cli.output import describe, print_table, printable
 
 if TYPE_CHECKING:
     from makolet.stages.status import EpisodeStatus, SegmentStatus
@@ -22,6 +22,7 @@ def status(
 ) -> None:
     """List the episodes, or one episode's segments, takes and findings."""
     from makolet import api
+    from makolet.records import clock
 
     settings = api.load_show(show, storage=output)
     found = api.status(episode, settings)
@@ -43,6 +44,8 @@ def status(
 
 
 def _print_episode(episode: "EpisodeStatus") -> None:
+    from makolet.records import clock
+
     print(printable(f"{episode.episode}: {episode.state}  {episode.audio or ''}").rstrip())
     print_table(
         ["SEGMENT", "AT", "LINE", "STATE", "TAKES", "TEXT"],

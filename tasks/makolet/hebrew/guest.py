@@ -1,4 +1,4 @@
-"""What the tagger is told about Hebrew. It knows nothing else of the language."""
+"""What the tagger and the listening check are told about Hebrew. They know nothing else of it."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,8 @@ from makolet.hebrew.letters import WORD
 from makolet.hebrew.sounds import zipf_of_sound
 from makolet.hebrew.spelling import spellings
 
+LANGUAGE = "he"
+_ALIKE = str.maketrans("ךםןףץקחטע", "כמנפצככתא")
 _RUN = re.compile(rf"{WORD.pattern}(?:(?:[^\S\n]+|[-־]){WORD.pattern})*")
 # Few enough words to say in one breath, since a span is never cut.
 _UP_TO_TWELVE_WORDS = re.compile(rf"{WORD.pattern}(?:[^א-ת]+{WORD.pattern}){{0,11}}")
@@ -26,3 +28,8 @@ def reading(word: str) -> tuple[float, float, float]:
 def in_own_letters(text: str) -> Iterator[tuple[int, int]]:
     for run in _RUN.finditer(text):
         yield from (part.span() for part in _UP_TO_TWELVE_WORDS.finditer(text, *run.span()))
+
+
+def by_sound(text: str) -> str:
+    """Only its Hebrew letters, with those that sound alike made one."""
+    return re.sub("[^א-ת]", "", text).translate(_ALIKE)

@@ -1,4 +1,4 @@
-"""Airflow's REST API, as far as redo and backfill need it."""
+"""Airflow's REST API, as far as redo, backfill and the review page need it."""
 
 import json
 import os
@@ -20,10 +20,12 @@ _TIMEOUT_SECONDS = 60
 
 
 class Airflow:
-    def __init__(self) -> None:
-        self._url = os.environ.get("MAKOLET_AIRFLOW_URL", "http://127.0.0.1:8080").rstrip("/")
-        self._token = ""
-        self._log_in()
+    def __init__(self, url: str | None = None, token: str = "") -> None:
+        """Given a token, it acts as that user and never as another."""
+        url = url or os.environ.get("MAKOLET_AIRFLOW_URL", "http://127.0.0.1:8080")
+        self._url, self._token, self._may_log_in = url.rstrip("/"), token, not token
+        if self._may_log_in:
+            self._log_in()
 
     def _log_in(self) -> None:
         user = os.environ.get("MAKOLET_AIRFLOW_USER", USER)
@@ -53,7 +55,7 @@ class Airflow:
     def call(self, method: str, path: str, body: object = None) -> Any:
         """None where what it would create exists already."""
         reply = self._send(method, f"api/v2/{path}", body)
-        if reply.status_code in (401, 403):
+        if reply.status_code in (401, 403) and self._may_log_in:
             # A backfill outlasts its token.
             self._token = ""
             self._log_in()

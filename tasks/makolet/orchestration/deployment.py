@@ -49,6 +49,7 @@ def settings(show_file: Path, port: int) -> dict[str, str]:
     """Any AIRFLOW__ variable that the user has set wins."""
     ours = {
         "CORE__DAGS_FOLDER": str(shipped("dags")),
+        "CORE__PLUGINS_FOLDER": str(shipped("plugins")),
         "CORE__LOAD_EXAMPLES": "false",
         "CORE__DAGS_ARE_PAUSED_AT_CREATION": "false",
         "CORE__PARALLELISM": "4",

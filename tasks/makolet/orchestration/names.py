@@ -1,6 +1,7 @@
 """Names that the DAGs, the deployment and the client must agree on. Light enough for DAG parsing."""
 
 ARCHIVE_DAG, REDO_DAG, WATCH_DAG = "makolet_archive", "makolet_redo", "makolet_watch"
+RENDER_DAG, EPISODE_DAG_PREFIX = "makolet_render", "episode_"
 WINDOW_VARIABLE = "makolet_window"
 SHOW_VARIABLE = "MAKOLET_SHOW"
 GPU = "gpu"

@@ -8,6 +8,7 @@ from slugify import slugify
 
 from makolet.errors import MakoletError
 from makolet.hashing import digest, file_digest
+from makolet.orchestration.names import EPISODE_DAG_PREFIX
 from makolet.records import Record, Stored
 from makolet.script.reader import read_script
 from makolet.show import Show
@@ -21,6 +22,7 @@ MAX_ACTIVE = 200
 ACTIVE_FOR = dt.timedelta(days=30)
 # After this an episode that is still not delivered has failed, and gives up its place if need be.
 _PATIENCE = dt.timedelta(days=1)
+_FILE = "watched.json"
 
 
 class Watched(Record):
@@ -38,11 +40,10 @@ class WatchList(Stored):
 def active_window(show: Show, now: dt.datetime) -> list[dict[str, str | bool]]:
     """Scan the watched folder. A new or edited script falls due now, or at its own render time."""
     store = Store(show.storage)
-    file = store.inside / "watched.json"
-    before = objects.load_or_forget(file, WatchList) or WatchList(scripts=())
+    before = _watched(store)
     after = WatchList(scripts=tuple(_scan(show, before, now)))
     if after != before:
-        objects.save(file, after)
+        objects.save(store.inside / _FILE, after)
 
     def is_waiting(entry: Watched) -> bool:
         delivered = store.episode(entry.episode).delivered()
@@ -56,6 +57,16 @@ def active_window(show: Show, now: dt.datetime) -> list[dict[str, str | bool]]:
         {"name": e.name, "script": e.script, "due": e.due.isoformat(), "approval": show.approval}
         for e in recent[:MAX_ACTIVE]
     ]
+
+
+def episode_of_run(store: Store, dag: str, run: str) -> str:
+    """A run of a shared DAG is named after its episode."""
+    own = (e.episode for e in _watched(store).scripts if dag == EPISODE_DAG_PREFIX + e.name)
+    return next(own, run.partition("__")[0])
+
+
+def _watched(store: Store) -> WatchList:
+    return objects.load_or_forget(store.inside / _FILE, WatchList) or WatchList(scripts=())
 
 
 def _scan(show: Show, before: WatchList, now: dt.datetime) -> Iterator[Watched]:

@@ -18,7 +18,7 @@ def check_master(master: Master, segment_ids: Sequence[str], loudness: Lufs) -> 
     if master.loudness.integrated is None:
         message = "the episode is too short or too quiet for its loudness to be measured"
         findings.append(Finding(severity="warning", kind="loudness", message=message))
-    return findings
+    return [*findings, *master.findings]
 
 
 def _faults(master: Master, segment_ids: Sequence[str], target: Lufs) -> Iterator[tuple[str, str]]:

@@ -27,7 +27,6 @@ class Aligned(NamedTuple):
 
     likelihood: float
     begins: Seconds
-    ends: Seconds
 
 
 class Whisper:
@@ -46,8 +45,8 @@ class Whisper:
             size, files=converted_files(size), inter_threads=workers, intra_threads=1
         )
 
-    def hear(self, sound: Sound, language: str) -> str:
-        return self.transcribe(self.encode(sound), sound, language)
+    def hear(self, sound: Sound, language: str, before: str = "") -> str:
+        return self.transcribe(self.encode(sound), sound, language, before)
 
     def encode(self, sound: Sound) -> Any:
         samples = soxr.resample(sound.samples, sound.rate, _RATE)
@@ -73,7 +72,7 @@ class Whisper:
         (found,) = self._model.align(encoded, self._opening("en"), [flat], frames)
         starts = {token: frame * _FRAME_SECONDS for token, frame in reversed(found.alignments)}
         return [
-            Aligned(min(found.text_token_probs[a:b]), starts[a], starts.get(b, sound.seconds))
+            Aligned(min(found.text_token_probs[a:b]), starts[a])
             for a, b in pairwise(accumulate(map(len, tokens), initial=0))
         ]
 

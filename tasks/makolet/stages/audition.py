@@ -6,7 +6,7 @@ from pathlib import Path
 
 from makolet.engines.kokoro.voices import Voices, house_voices
 from makolet.errors import MakoletError
-from makolet.records import Cue, Details, Finding, Script, Turn, errors_in
+from makolet.records import Cue, Details, Finding, Script, Segment, Turn, errors_in
 from makolet.script.blocks import Block
 from makolet.script.cleaning import clean
 from makolet.script.inline import InlineReader
@@ -25,6 +25,13 @@ def say(text: str, target: Path, show: Show, voice: str | None) -> Result:
     first = next(iter(roles.values()), Role())
     role = roles.get(voice.casefold(), Role(voice=voice)) if voice else first
     return _speak({"Speaker": (role, text)}, target, show)
+
+
+def say_as(text: str, segment: Segment, target: Path, show: Show) -> Result:
+    """In the voice that this segment has."""
+    role, request = show.cast.get(segment.speaker, Role()), segment.requests[0]
+    own = role.model_copy(update={"engine": request.engine, "voice": request.voice})
+    return _speak({"Speaker": (own, text)}, target, show)
 
 
 def local_voices(show: Show, names: Sequence[str]) -> dict[str, str]:

@@ -1,12 +1,17 @@
 """Checking a stitched version, and putting it where listeners get it."""
 
+import hashlib
+
 from makolet.errors import DamagedError, MakoletError
 from makolet.qa.episode import check_master
 from makolet.records import errors_in
+from makolet.report.pages import REPORT_FILE, report_html
+from makolet.stages.findings import all_findings
 from makolet.stages.status import summary
 from makolet.stages.stitching import select_takes, version_of
 from makolet.store import objects
 from makolet.store.documents import Master, Plan
+from makolet.store.objects import Location
 from makolet.store.store import Episode
 
 
@@ -34,13 +39,15 @@ def deliver(episode: Episode, version: str) -> Master:
         made = check(episode, plan, version)
         folder = episode.folder_under(plan.show.output)
         made = made.model_copy(update={"output": plan.show.output, "signature": plan.signature})
-        objects.put_together(
-            {
-                folder / name: episode.version_folder(version) / name
-                for name, sha256 in made.files.items()
-                if not objects.holds(folder / name, sha256)
-            }
-        )
+        contents: dict[Location, bytes | Location] = {
+            folder / name: episode.version_folder(version) / name
+            for name, sha256 in made.files.items()
+            if not objects.holds(folder / name, sha256)
+        }
+        report = report_html(plan, made, all_findings(plan, episode.takes(), made)).encode()
+        if not objects.holds(folder / REPORT_FILE, hashlib.sha256(report).hexdigest()):
+            contents[folder / REPORT_FILE] = report
+        objects.put_together(contents)
         # After a change of format, the old file would otherwise pass for the current episode.
         for name in before.files.keys() - made.files.keys() if before else ():
             (folder / name).unlink(missing_ok=True)

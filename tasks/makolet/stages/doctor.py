@@ -22,6 +22,7 @@ _PACKAGES = {
     "polly": "boto3",
     "airflow": "apache-airflow",
     "listen": "ctranslate2",
+    "review": "fastapi",
     "s3": "s3fs",
     "train": "torch",
 }

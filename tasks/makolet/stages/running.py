@@ -1,10 +1,11 @@
 """The stages in order, in one process."""
 
 from makolet.errors import MakoletError
-from makolet.qa.episode import check_master
 from makolet.records import Finding, Record, Seconds
+from makolet.report.pages import REPORT_FILE
 from makolet.stages import delivery, planning, stitching, synthesis
 from makolet.stages.budget import Budget
+from makolet.stages.findings import all_findings
 from makolet.stages.synthesis import Progress
 from makolet.store.documents import Plan
 from makolet.store.store import Episode, Store
@@ -67,10 +68,6 @@ def report(episode: Episode, outcome: synthesis.Outcome) -> Result:
     )
     if outcome.failed or not made:
         raise NotDeliveredError(synthesis.describe_failures(episode, outcome), result)
-    # Of what was delivered, since another run may have planned the episode anew by now.
-    findings = check_master(
-        made, [slot.segment for slot in made.slots], planned.show.audio.loudness
-    )
     folder = episode.folder_under(made.output)
     stem = folder / episode.id
     return result.model_copy(
@@ -80,6 +77,7 @@ def report(episode: Episode, outcome: synthesis.Outcome) -> Result:
             "chapters": f"{stem}.chapters.json",
             "transcript": f"{stem}.transcript.json",
             "seconds": round(made.seconds, 3),
-            "findings": (*planned.findings, *findings),
+            "report": str(folder / REPORT_FILE),
+            "findings": all_findings(planned, episode.takes(), made),
         }
     )

@@ -6,9 +6,10 @@ from typing import Self
 from makolet.files import shipped
 from makolet.hashing import digest
 from makolet.records import Record
-from makolet.show import Show, find_show
+from makolet.show import SHOW_FILE, Show, find_show, load_show
 from makolet.store import objects
 from makolet.store.documents import Plan
+from makolet.store.store import Episode
 
 
 class Sources(Record):
@@ -41,3 +42,22 @@ def context_of(show: Show) -> str:
         if file.suffix != ".pyc" and file.is_file()
     ]
     return digest(show, stamps)
+
+
+def show_file_of(plan: Plan) -> Path:
+    """Its show file, or where one would have to be for the next render to find it."""
+    script = None if "://" in plan.script else Path(plan.script)
+    if found := plan.show.file or find_show(script):
+        return found
+    store = objects.locate(plan.show.storage)
+    is_default = isinstance(store, Path) and store.name == "episodes"
+    return Path(str(store.parent) if is_default else Path.cwd(), SHOW_FILE)
+
+
+def show_today(episode: Episode) -> Show:
+    """The settings to plan an episode anew with: as it was rendered, but for edits to the files."""
+    plan, storage = episode.plan(), str(episode.store.root)
+    file = show_file_of(plan)
+    if plan.show.file or file.exists():
+        return load_show(file, script=None, **plan.show.overrides | {"storage": storage})
+    return plan.show.model_copy(update={"storage": storage})

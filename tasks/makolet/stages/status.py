@@ -6,6 +6,7 @@ from typing import Literal
 from makolet.errors import DamagedError
 from makolet.hashing import digest
 from makolet.records import Finding, Record, Seconds, Stored
+from makolet.stages.findings import all_findings
 from makolet.stages.sources import Sources
 from makolet.stages.stitching import version_of
 from makolet.store import objects
@@ -60,13 +61,13 @@ def episode_status(episode: Episode) -> EpisodeStatus:
 
 
 def list_episodes(store: Store) -> list[EpisodeStatus]:
-    """Without their segments, which would not fit in memory for thousands."""
+    episodes = map(store.episode, store.episode_ids())
+    return [each for each in objects.read_each(store.root, listed_status, episodes) if each]
 
-    def listed(name: str) -> EpisodeStatus | None:
-        found = summary(episode := store.episode(name))
-        return _today(episode, found) if found else None
 
-    return [each for each in objects.read_each(store.root, listed, store.episode_ids()) if each]
+def listed_status(episode: Episode) -> EpisodeStatus | None:
+    """Without its segments, which would not fit in memory for thousands."""
+    return _today(episode, found) if (found := summary(episode)) else None
 
 
 def summary(episode: Episode) -> Summary | None:
@@ -142,7 +143,7 @@ def _with_segments(
         )
         for segment, take in chosen
     )
-    failures = [f for s in segments if s.state == "failed" for f in s.takes[-1].findings]
+    failures = any(segment.state == "failed" for segment in segments)
     version = version_of(plan, [(segment, take) for segment, take in chosen if take])
     is_current = delivered and delivered.version == version and all(take for _, take in chosen)
     return status.model_copy(
@@ -151,6 +152,6 @@ def _with_segments(
             "title": plan.details.title,
             "segments": segments,
             "segment_count": len(segments),
-            "findings": (*failures, *plan.findings),
+            "findings": all_findings(plan, takes, delivered),
         }
     )

@@ -12,6 +12,7 @@ from makolet.audio import captions, ffmpeg, tags
 from makolet.audio.mastering import master
 from makolet.audio.mixing import measure_clip, mix
 from makolet.audio.timeline import Layout, Timeline
+from makolet.audio.watching import Watcher
 from makolet.errors import InputError, MakoletError
 from makolet.hashing import digest, file_digest
 from makolet.records import Clip, Cue, Segment, Take
@@ -80,8 +81,9 @@ def _produce(episode: Episode, plan: Plan, selection: Selection, folder: Path) -
     metadata = folder / "metadata" if settings.format == "m4a" else None
     if metadata:
         metadata.write_text(tags.ffmetadata(timeline, plan.details, plan.show.title), "utf-8")
+    watcher, load = Watcher(timeline), episode.store.load_piece
     loudness = master(
-        timeline, lambda: mix(timeline, episode.store.load_piece), settings, audio, metadata
+        timeline, lambda: watcher.watch(mix(timeline, load)), settings, audio, metadata
     )
     if not metadata:
         tags.write_id3(audio, timeline, plan.details, plan.show.title)
@@ -104,6 +106,8 @@ def _produce(episode: Episode, plan: Plan, selection: Selection, folder: Path) -
         loudness=loudness,
         slots=tuple(timeline.slots),
         chapters=tuple(timeline.chapters),
+        waveform=watcher.waveform(),
+        findings=tuple(watcher.findings()),
     )
 
 

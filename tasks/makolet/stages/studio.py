@@ -4,10 +4,11 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from makolet.audio.loudness import speech_loudness
 from makolet.audio.sound import Sound
-from makolet.audio.trimming import speech_bounds
+from makolet.audio.trimming import joined, speech_bounds
 from makolet.engines import load_engine
 from makolet.engines.protocol import Session
 from makolet.errors import SynthesisError
@@ -17,6 +18,9 @@ from makolet.runtime import usable_cores
 from makolet.show import Show
 from makolet.stages.budget import Budget
 from makolet.store.store import Store
+
+if TYPE_CHECKING:
+    from makolet.qa.listening import Listener
 
 
 class Studio:
@@ -28,6 +32,8 @@ class Studio:
         self._engine = load_engine(name, show)
         self._store, self._budget, self._stack = store, budget, stack
         self._checks_speech = show.checks.speech
+        listens = name == "chatterbox" if show.checks.listen is None else show.checks.listen
+        self._listener = _listener(show) if listens and show.checks.speech else None
         self.missing: list[Request] = []
         self._session: Session | None = None
         self._guard = threading.Lock()
@@ -51,7 +57,7 @@ class Studio:
 
     def make_take(self, segment: Segment, number: int, first: int) -> Take:
         """Takes from `first` on have failed, but their good pieces are not asked for again."""
-        pieces: list[Piece] = []
+        pieces: list[tuple[Piece, Sound]] = []
         words: list[WordTime] = []
         findings: list[Finding] = []
         elapsed = 0.0
@@ -71,16 +77,20 @@ class Studio:
                     stop=sound.stop,
                     loudness=speech_loudness(sound.samples[start:end], sound.rate),
                 )
-                pieces.append(piece)
+                pieces.append((piece, sound))
                 words += _word_times(piece, sound, elapsed + request.pause_before)
                 findings += self._check(sound, request)
                 elapsed += request.pause_before + piece.seconds
         except SynthesisError as error:
             pieces, words = [], []
             findings = [Finding(severity="error", kind="engine", message=str(error))]
+        kept = tuple(piece for piece, _ in pieces)
+        take = Take(number=number, pieces=kept, words=tuple(words), findings=())
+        if self._listener and not findings:
+            findings = self._listener.check(segment, take, joined(pieces))
         place = {"line": segment.line, "segment": segment.id}
         placed = tuple(finding.model_copy(update=place) for finding in findings)
-        return Take(number=number, pieces=tuple(pieces), words=tuple(words), findings=placed)
+        return take.model_copy(update={"findings": placed})
 
     def _check(self, sound: Sound, request: Request) -> list[Finding]:
         return check_sound(sound, request) if self._checks_speech else []
@@ -116,6 +126,12 @@ class Studio:
                 raise SynthesisError("the engine returned no audio")
             self._fresh.add(request.key)
             return self._store.save_audio(request.key, sound)
+
+
+def _listener(show: Show) -> "Listener":
+    from makolet.qa.listening import Listener
+
+    return Listener(show)
 
 
 def _word_times(piece: Piece, sound: Sound, offset: Seconds) -> Iterator[WordTime]:

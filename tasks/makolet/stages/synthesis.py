@@ -72,9 +72,12 @@ def _record(
 ) -> Generator[tuple[Segment, Take], None, None]:
     def record(segment: Segment) -> tuple[Segment, Take]:
         for _ in range(attempts):
-            take = studio.make_take(
-                segment, takes.next_number(segment) or 0, takes.first_wanted(segment)
-            )
+            number = takes.next_number(segment) or 0
+            # A fault that was heard in the whole take casts doubt on all of its pieces.
+            misheard = [
+                t.number + 1 for t in takes.of(segment) if t.was_misheard and t.number < number
+            ]
+            take = studio.make_take(segment, number, max([takes.first_wanted(segment), *misheard]))
             takes.add(segment, take)
             if takes.selected(segment):
                 break

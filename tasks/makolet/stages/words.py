@@ -9,10 +9,11 @@ from makolet.engines import load_engine
 from makolet.errors import MakoletError
 from makolet.files import MAX_SCRIPT_BYTES, read_text, replacing
 from makolet.hebrew.entries import complete
-from makolet.hebrew.letters import WORD
+from makolet.hebrew.letters import WORD, unpoint
+from makolet.hebrew.syllables import restressed, syllables_of
 from makolet.lexicon.editing import set_row
 from makolet.lexicon.folding import fold
-from makolet.lexicon.table import COLUMNS, HEBREW_LETTER, entry_from
+from makolet.lexicon.table import COLUMNS, HEBREW_LETTER, Entry, entry_from
 from makolet.records import Record, Segment, Span
 from makolet.script.cleaning import clean
 from makolet.script.reader import read_script
@@ -42,6 +43,13 @@ def add_word(
     show = load_show(show_file) if show_file.exists() else Show()
     tables = [file for file in show.lexicons if file.suffix.lower() != ".txt"]
     table = tables[-1] if tables else show_file.absolute().parent / _DEFAULT_TABLE
+    row = write_word(table, term, forms, is_english)
+    if table not in show.lexicons or show.lexicons[-1] != table:
+        _list_last(table, show_file)
+    return row, table
+
+
+def write_word(table: Path, term: str, forms: Sequence[str], is_english: bool) -> dict[str, str]:
     if is_english and forms:
         raise MakoletError("A word that stays English takes no Hebrew form. Give one or the other.")
     row = dict.fromkeys(COLUMNS, "") | {"term": " ".join(clean(term).split())}
@@ -56,9 +64,35 @@ def add_word(
         row |= {"hebrew": found.hebrew, "pointed": found.pointed, "ipa": found.ipa}
     del row["variants"]
     set_row(table, row)
-    if table not in show.lexicons or show.lexicons[-1] != table:
-        _list_last(table, show_file)
-    return row, table
+    return row
+
+
+def suggested_form(span: Span) -> tuple[str, str]:
+    """Its pointed spelling and IPA, or our best guess at them if it is said as English."""
+    if span.ipa:
+        return span.pointed or "", span.ipa
+    try:
+        form = complete(Entry(span.stem, Path("the script"), 0))
+    except MakoletError:
+        return "", ""
+    return form.pointed, form.ipa
+
+
+def corrected_forms(span: Span, hebrew: str, say: str, stresses: Sequence[int]) -> list[str]:
+    """From the review page's fields, of which only those that were changed count."""
+    pointed, sound = suggested_form(span)
+    if hebrew.strip() and not HEBREW_LETTER.search(hebrew):
+        raise MakoletError("The spelling holds no Hebrew letters. Put Latin in the other field.")
+    is_respelt = clean(hebrew).strip() != clean(pointed)
+    if say.strip():
+        return [hebrew if is_respelt else unpoint(pointed), say]
+    before = [i for word in syllables_of(sound) for i, each in enumerate(word) if each.is_stressed]
+    if is_respelt and HEBREW_LETTER.search(hebrew):
+        sound = complete(
+            Entry(span.stem, Path("the spelling"), 0, hebrew=clean(hebrew).strip())
+        ).ipa
+    is_moved = list(stresses) != before and len(stresses) == len(syllables_of(sound)) > 0
+    return [hebrew, restressed(sound, stresses) if is_moved else sound]
 
 
 def _list_last(table: Path, show_file: Path) -> None:

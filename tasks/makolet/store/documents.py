@@ -82,6 +82,9 @@ class Master(Stored):
     loudness: Loudness
     slots: tuple[Slot, ...]
     chapters: tuple[ChapterMark, ...]
+    waveform: tuple[int, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Clicks and gaps, as seen in the mix."""
     output: str | None = None
     signature: str | None = None
     """Set on delivery: where the files went, if not beside the store, and the plan's signature."""

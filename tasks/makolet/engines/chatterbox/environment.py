@@ -56,25 +56,26 @@ def own_command() -> list[str]:
 
 def set_up() -> Path:
     pins = shipped("docker") / "chatterbox"
-    ours = [
-        requirement for requirement in requires("makolet") or () if "extra ==" not in requirement
-    ]
+    wanted = [requirement.partition(";") for requirement in requires("makolet") or ()]
+    ours = [name for name, _, condition in wanted if "extra" not in condition]
+    listening = [name for name, _, condition in wanted if "listen" in condition]
     uv = shutil.which("uv")
     create = (
         [uv, "venv", "--allow-existing", "--python", sys.executable]
         if uv
         else [sys.executable, "-m", "venv"]
     )
-    install = (
-        [uv, "pip", "install", "--python", str(python())]
-        if uv
-        else [str(python()), "-m", "pip", "install"]
+    install, install_here = (
+        [uv, "pip", "install", "--python", into] if uv else [into, "-m", "pip", "install"]
+        for into in (str(python()), sys.executable)
     )
     (folder() / "ready").unlink(missing_ok=True)
     for command in (
         [*create, str(folder())],
         [*install, "-r", str(pins / "requirements.txt"), *ours],
         [*install, "--no-deps", "-r", str(pins / "without-dependencies.txt")],
+        # Its takes are listened to by whichever process renders.
+        [*install_here, *listening],
     ):
         if subprocess.run(command, stdout=sys.stderr).returncode:
             raise MakoletError("Chatterbox's environment did not install; the cause is above.")

@@ -1,12 +1,9 @@
 """What a client and the model's process agree on: a job, its limits, and the token."""
 
-import ipaddress
-import os
 from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from makolet.errors import MakoletError
 from makolet.records import Record
 
 TOKEN_VARIABLE = "MAKOLET_CHATTERBOX_TOKEN"
@@ -31,19 +28,3 @@ class Job(Record):
     def most_tokens(self) -> int:
         """25 are a second. This allows over twice what speech needs, up to the model's own limit."""
         return min(1000, 50 + 4 * len(self.text))
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def required_token(host: str) -> str | None:
-    token = os.environ.get(TOKEN_VARIABLE)
-    if not token and not is_loopback(host):
-        raise MakoletError(
-            f"Serving on {host} needs a token. Set {TOKEN_VARIABLE}, here and on each client."
-        )
-    return token or None

@@ -18,10 +18,9 @@ from makolet.engines.chatterbox.job import (
     MAX_REFERENCE_BYTES,
     TOKEN_VARIABLE,
     Job,
-    is_loopback,
-    required_token,
 )
 from makolet.errors import MakoletError, SynthesisError, describe_invalid
+from makolet.network import is_loopback, required_token
 from makolet.show import ChatterboxSettings
 
 _MAX_JOB_BYTES = 20_000
@@ -30,7 +29,7 @@ _REFERENCE_SECONDS = (1, 60)
 
 
 def serve(settings: ChatterboxSettings, host: str, port: int) -> None:
-    token = required_token(host)
+    token = required_token(host, TOKEN_VARIABLE)
     from makolet.engines.chatterbox.speaker import Speaker
 
     speaker = Speaker(settings)

@@ -53,7 +53,7 @@ def pronounce(words: Sequence[Word], index: int, following_sound: str) -> str:
 
     def look_up(spelling: str) -> str | None:
         dictionary = english_dictionary()
-        sounds = _OWN.get(spelling) or dictionary.get(spelling)
+        sounds = _OWN.get(spelling) or heteronyms.MISSING.get(spelling) or dictionary.get(spelling)
         if not isinstance(sounds, dict):
             return sounds
         return heteronyms.choose(spelling.lower(), sounds, before, after)

@@ -1,0 +1,104 @@
+"""Faults caught and false alarms raised, through `makolet render`, and what listening costs.
+
+python benchmarks/listening.py FAULTED_SCRIPT CLEAN_SCRIPT [--takes 306]   (needs the listen extra)
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+import makolet
+from faults import FAULTS
+from makolet.audio.sound import Sound
+from makolet.records import Take, errors_in
+from makolet.store.store import Store
+from speaking import Spoken, spoken
+
+FAULTED_VOICES, CLEAN_VOICES = ("tamar", "eitan", "boaz"), ("omer", "noa", "shira", "gil")
+
+
+def takes_of(script: Path, count: int, voices: Sequence[str]) -> list[list[Spoken]]:
+    """By voice. Each is one request, and segments that hold Hebrew come first."""
+    segments = [s for s in makolet.plan(script).segments if len(s.requests) == 1]
+    lines = list(dict.fromkeys(s.text for s in sorted(segments, key=lambda s: not s.spans)))
+    chosen = [line for line, _ in zip(cycle(lines), range(count))]
+    return [spoken(chosen[i :: len(voices)], voice) for i, voice in enumerate(voices)]
+
+
+def with_faults(voices: list[list[Spoken]]) -> list[tuple[str, Spoken]]:
+    random, made = Random(0), defaultdict(list)
+    pairs = [(take, random.choice(takes)) for takes in voices for take in takes]
+    for take, other in sorted(pairs, key=lambda pair: not pair[0].segment.spans):
+        kinds = sorted(FAULTS, key=lambda kind: len(made[kind]))
+        if take.segment.spans and len(made["silent Hebrew word"]) < len(pairs) / len(FAULTS):
+            kinds.insert(0, "silent Hebrew word")
+        for kind in kinds:
+            if other is not take and (samples := FAULTS[kind](take, other, random)) is not None:
+                made[kind].append(replace(take, samples=samples.astype(np.float32)))
+                break
+    return [(kind, take) for kind, takes in made.items() for take in takes]
+
+
+def checked(takes: Sequence[Spoken]) -> tuple[list[Take], float]:
+    """The audio is stored as if the engine had made it, with no word times, as most give none."""
+    with tempfile.TemporaryDirectory() as name:
+        voices = [take.segment.requests[0].voice for take in takes]
+        cast = "".join(f'{voice} = "{voice}"\n' for voice in set(voices))
+        Path(name, "show.toml").write_text(f"[checks]\nlisten = true\nattempts = 1\n[cast]\n{cast}")
+        turns = [{"speaker": v, "text": t.segment.text} for v, t in zip(voices, takes, strict=True)]
+        Path(name, "lines.json").write_text(json.dumps(turns))
+        store = Store(Path(name, "episodes"))
+        for take in takes:
+            sound = Sound(np.pad(take.samples, take.rate // 4), take.rate)
+            store.save_audio(take.segment.requests[0].key, sound)
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "makolet", "render", Path(name, "lines.json")]
+        subprocess.run(command, capture_output=True)
+        seconds, episode = time.perf_counter() - began, store.episode("lines")
+        made = episode.takes()
+        found = {s.requests[0].key: made.of(s)[0] for s in episode.plan().segments}
+        return [found[take.segment.requests[0].key] for take in takes], seconds
+
+
+def report(name: str, takes: Sequence[Take]) -> None:
+    failed = [take for take in takes if errors_in(take.findings)]
+    by_signal = sum(not take.was_misheard for take in failed)
+    print(f"{name:20} {len(takes):4} {by_signal:4} {len(failed):4}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("faulted", type=Path)
+    parser.add_argument("clean", type=Path)
+    parser.add_argument("--takes", type=int, default=315)
+    arguments = parser.parse_args()
+    faulted = with_faults(takes_of(arguments.faulted, arguments.takes, FAULTED_VOICES))
+    results = checked([take for _, take in faulted])[0]
+    print("Takes, failed by the signal checks alone, failed with listening")
+    for kind in FAULTS:
+        report(kind, [r for (each, _), r in zip(faulted, results, strict=True) if each == kind])
+    report("all faults", results)
+    began = time.perf_counter()
+    clean = [t for takes in takes_of(arguments.clean, arguments.takes, CLEAN_VOICES) for t in takes]
+    synthesis = time.perf_counter() - began
+    results, listening = checked(clean)
+    report("clean", results)
+    for take, result in zip(clean, results, strict=True):
+        for error in errors_in(result.findings):
+            print(f"    {error.message}: {take.segment.text}", file=sys.stderr)
+    print(f"The clean takes took {synthesis:.0f} s to make and {listening:.0f} s to listen to")
+
+
+if __name__ == "__main__":
+    main()

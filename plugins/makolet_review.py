@@ -1,0 +1,76 @@
+"""Mounts the review page in Airflow, behind its login, and links it from DAGs and runs."""
+
+from functools import cache
+from typing import Any
+
+from airflow.plugins_manager import AirflowPlugin
+
+PREFIX = "/makolet"
+
+
+@cache
+def review_app() -> Any:
+    """Built on the first request, since every task's process loads this file too."""
+    from airflow.api_fastapi.app import get_auth_manager
+    from airflow.api_fastapi.auth.managers.models.resource_details import (
+        DagAccessEntity,
+        DagDetails,
+    )
+    from airflow.api_fastapi.core_api.security import GetUserDep
+    from airflow.configuration import conf
+    from fastapi import HTTPException
+
+    from makolet.orchestration.client import Airflow
+    from makolet.orchestration.names import REDO_DAG
+    from makolet.orchestration.steps import the_show
+    from makolet.review.app import build_app
+    from makolet.review.jobs import AirflowJobs
+
+    def may(method: Any, user: Any) -> bool:
+        return get_auth_manager().is_authorized_dag(
+            method=method,
+            access_entity=DagAccessEntity.RUN,
+            details=DagDetails(REDO_DAG),
+            user=user,
+        )
+
+    def login(user: GetUserDep) -> bool:
+        if not may("GET", user):
+            raise HTTPException(403, f"This page is for those who may see the runs of {REDO_DAG}.")
+        return may("POST", user)
+
+    def jobs(user: GetUserDep) -> AirflowJobs:
+        # As the caller, so that Airflow checks and records who started each run.
+        address = conf.get("core", "execution_api_server_url", fallback="").removesuffix("/")
+        own = f"http://127.0.0.1:{conf.getint('api', 'port')}"
+        token = get_auth_manager().generate_jwt(user, expiration_time_in_seconds=60)
+        return AirflowJobs(Airflow(address.removesuffix("/execution") or own, token))
+
+    return build_app(the_show, login, jobs)
+
+
+async def serve(scope: Any, receive: Any, send: Any) -> None:
+    await review_app()(scope, receive, send)
+
+
+def _link(name: str, place: str, path: str) -> dict[str, str]:
+    return {
+        "name": name,
+        "destination": place,
+        "href": PREFIX + path,
+        "url_route": f"makolet-{place}",
+    }
+
+
+APPS = [{"name": "Makolet", "url_prefix": PREFIX, "app": serve}]
+LINKS = [
+    _link("Episodes", "nav", "/"),
+    _link("Review", "dag", "/dags/{DAG_ID}"),
+    _link("Review", "dag_run", "/dags/{DAG_ID}?run={RUN_ID}"),
+]
+
+
+class MakoletPlugin(AirflowPlugin):
+    name = "makolet"
+    fastapi_apps = APPS
+    external_views = LINKS

@@ -1,0 +1,93 @@
+"""The listening check: Whisper hears each take, and its Hebrew words once more as Hebrew."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+
+import numpy as np
+
+from makolet.audio.sound import Sound, frame_levels, to_samples
+from makolet.audio.trimming import FRAME_SECONDS, span_bounds, voiced_frames
+from makolet.errors import needs_extra
+from makolet.hebrew import guest
+from makolet.qa.mismatches import Hearing, faults_in
+from makolet.qa.transcripts import expected_words
+from makolet.qa.whisper import MAX_SECONDS, Whisper
+from makolet.records import Finding, Segment, Take
+from makolet.runtime import usable_cores
+from makolet.show import Show
+
+# Whisper tidies repeated words away, unless what came before was not tidy either.
+_VERBATIM = "So, so I was, I was going to to say, say that the the other other day."
+_GAP_SECONDS = 0.4
+_LEAST_LIKENESS = 0.5
+
+
+class Listener:
+    def __init__(self, show: Show) -> None:
+        with needs_extra("listen"):
+            import faster_whisper  # noqa: F401
+        self._show = show
+        self._loading = threading.Lock()
+
+    @cached_property
+    def _whisper(self) -> Whisper:
+        return Whisper(self._show.checks.whisper, usable_cores())
+
+    def check(self, segment: Segment, take: Take, sound: Sound) -> list[Finding]:
+        with self._loading:
+            _ = self._whisper
+        expected = expected_words(segment, self._show.date_order)
+        faults = faults_in(segment.text, expected, self.hear(segment.text, sound))
+        errors = [Finding(severity="error", kind=kind, message=message) for kind, message in faults]
+        return errors or list(self._doubts(segment, take, sound))
+
+    def hear(self, text: str, sound: Sound) -> Hearing:
+        if sound.seconds > MAX_SECONDS:
+            # Which words fall in which window is unknown, so there is only the transcript.
+            heard = (self._whisper.hear(part, "en", _VERBATIM) for part in _windows(sound))
+            return Hearing(" ".join(heard), (), ())
+        encoded = self._whisper.encode(sound)
+        aligned = self._whisper.align(encoded, sound, text.split())
+        edges = [0, *(word.begins for word in aligned[1:]), sound.seconds]
+        voiced = np.diff(np.searchsorted(voiced_frames(sound) * FRAME_SECONDS, edges))
+        return Hearing(
+            self._whisper.transcribe(encoded, sound, "en", _VERBATIM),
+            [word.likelihood for word in aligned],
+            (voiced * FRAME_SECONDS).tolist(),
+        )
+
+    def _doubts(self, segment: Segment, take: Take, sound: Sound) -> Iterator[Finding]:
+        """Only warnings: Whisper misspells much Hebrew that is said well."""
+        timed = [(s, span_bounds(take, s, sound.rate)) for s in segment.spans if s.hebrew]
+        cuts = {span.stem: (span, sound.samples[slice(*at)]) for span, at in timed if at}
+        gap = np.zeros(to_samples(_GAP_SECONDS, sound.rate), np.float32)
+        together = np.concatenate([gap, *(p for _, cut in cuts.values() for p in (cut, gap))])
+        windows = _windows(Sound(together, sound.rate)) if cuts else ()
+        heard = " ".join(self._whisper.hear(part, guest.LANGUAGE) for part in windows)
+        for span, _ in cuts.values():
+            if (
+                _likeness(guest.by_sound(span.hebrew or ""), guest.by_sound(heard))
+                < _LEAST_LIKENESS
+            ):
+                message = f'"{span.stem}" may not be clear: Whisper heard "{heard[:60]}"'
+                yield Finding(severity="warning", kind="doubtful", message=message, term=span.stem)
+
+
+def _likeness(word: str, heard: str) -> float:
+    """Of the part of `heard` that is most like the word."""
+    parts = (heard[start : start + len(word) + 1] for start in range(len(heard)))
+    return max((SequenceMatcher(None, word, part).ratio() for part in parts), default=0)
+
+
+def _windows(sound: Sound) -> Sequence[Sound]:
+    """Short enough for Whisper, each cut at the quietest moment of its last third."""
+    windows = []
+    while sound.seconds > MAX_SECONDS:
+        frame, most = 0.1, round(MAX_SECONDS / 0.1)
+        quietest = most * 2 // 3 + frame_levels(sound, frame)[most * 2 // 3 : most].argmin()
+        cut = to_samples(float(quietest + 0.5) * frame, sound.rate)
+        windows.append(Sound(sound.samples[:cut], sound.rate))
+        sound = Sound(sound.samples[cut:], sound.rate)
+    return [*windows, sound]

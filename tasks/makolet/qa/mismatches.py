@@ -1,0 +1,105 @@
+"""Which differences between a script and what was heard are faults of the take."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from makolet.qa.transcripts import Expected, outline, plain_words
+from makolet.records import Seconds
+
+Fault = tuple[str, str]
+"""A kind, and a message."""
+
+_NUMBER_WORDS = frozenset(
+    """a and oh zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+    hundred thousand million billion point dot oclock dollars cents shekels percent to the of""".split()
+)
+# These were chosen on other scripts and voices than those that benchmarks/listening.py reports.
+_SLIGHT_LETTERS = 3
+_SLACK_SOUNDS, _SLACK_FOR_A_FREE_SOUND = 2, 0.1
+_WRONG_SOUNDS, _WRONG_FOR_A_FREE_SOUND = 3, 0.25
+_LEAST_SHARE = 0.55
+_UNLIKELY = 0.005
+_SPARE_SECONDS, _SPARE_BEFORE_A_PAUSE, _SPARE_FOR_A_RARE_WORD = 0.34, 0.25, 0.2
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """A transcript, and how each stretch between spaces of the script's own text fits the sound."""
+
+    transcript: str
+    likelihoods: Sequence[float]
+    voiced: Sequence[Seconds]
+
+
+def faults_in(text: str, expected: Sequence[Expected], hearing: Hearing) -> list[Fault]:
+    return list(_in_words(expected, hearing)) or list(_in_time(text.split(), expected, hearing))
+
+
+def _in_words(expected: Sequence[Expected], hearing: Hearing) -> Iterator[Fault]:
+    heard = plain_words(hearing.transcript)
+    matcher = SequenceMatcher(None, [word.letters for word in expected], heard, autojunk=False)
+    for _, start, end, first, last in matcher.get_opcodes():
+        wanted, found = expected[start:end], heard[first:last]
+        said, instead = " ".join(word.letters for word in wanted), " ".join(found)
+        is_by_a_number = any(word.is_written_out for word in expected[max(0, start - 1) : end + 1])
+        if said.replace(" ", "") == "".join(found) or (is_by_a_number and _rewords(wanted, found)):
+            continue
+        if (kind := _kind(wanted, found, hearing)) and found:
+            place = f'in place of "{said}"' if said else "but is not in the script"
+            yield kind, f'"{instead[:80]}" was heard {place}'
+        elif kind:
+            yield kind, f'"{said}" was not heard'
+
+
+def _rewords(wanted: Sequence[Expected], found: Sequence[str]) -> bool:
+    """Such as "fifteen hundred" for "one thousand five hundred"."""
+    is_number = set(found) <= _NUMBER_WORDS and all(word.is_written_out for word in wanted)
+    return is_number and abs(len(wanted) - len(found)) <= 2
+
+
+def _kind(wanted: Sequence[Expected], found: Sequence[str], hearing: Hearing) -> str | None:
+    if not found or not wanted:
+        letters = sum(len(word.letters) for word in wanted) + sum(map(len, found))
+        if letters <= _SLIGHT_LETTERS and not any(word.is_guest for word in wanted):
+            return None
+        return "heard-extra" if found else "heard-missing"
+    right, heard = "".join(outline(word.letters) for word in wanted), "".join(map(outline, found))
+    # Hebrew and rare words may be written any way, but must be there at about their length.
+    free = sum(len(outline(word.letters)) for word in wanted if not word.is_common)
+    slack = _SLACK_SOUNDS + _SLACK_FOR_A_FREE_SOUND * free
+    if len(right) - len(heard) > slack or len(heard) < _LEAST_SHARE * len(right):
+        return "heard-missing"
+    if len(heard) - len(right) > slack:
+        return "heard-extra"
+    shared = sum(block.size for block in SequenceMatcher(None, right, heard).get_matching_blocks())
+    likelihoods = [hearing.likelihoods[word.chunk] for word in wanted if hearing.likelihoods]
+    is_unlikely = not free and min(likelihoods, default=1) < _UNLIKELY
+    allowed = 1 if is_unlikely else _WRONG_SOUNDS + _WRONG_FOR_A_FREE_SOUND * free
+    return "heard-wrong" if max(len(right), len(heard)) - shared > allowed else None
+
+
+def _in_time(
+    chunks: Sequence[str], expected: Sequence[Expected], heard: Hearing
+) -> Iterator[Fault]:
+    """Whisper leaves some repeats and babble out of its transcript, but their time is still there."""
+    if not heard.voiced or not expected:
+        return
+    sounds = np.zeros(len(chunks))
+    spare = np.array(
+        [_SPARE_SECONDS + _SPARE_BEFORE_A_PAUSE * (not c[-1].isalnum()) for c in chunks]
+    )
+    for word in expected:
+        sounds[word.chunk] += len(outline(word.letters)) + 1
+        is_spelt_out = word.is_written_out or any(map(str.isupper, chunks[word.chunk][1:]))
+        spare[word.chunk] += (
+            np.inf if is_spelt_out else _SPARE_FOR_A_RARE_WORD * (not word.is_common)
+        )
+    # "$2 million" is one amount, whose words all count for its first part.
+    spare[sounds == 0] = np.inf
+    excess = np.array(heard.voiced) - sounds * sum(heard.voiced) / sounds.sum()
+    for index in np.flatnonzero(excess > spare):
+        yield "heard-extra", f'{excess[index]:.1f} s of unexplained sound at "{chunks[index]}"'

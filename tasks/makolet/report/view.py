@@ -1,0 +1,92 @@
+"""What a page shows of an episode: its lines, its words, and where its findings lie."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from makolet.hebrew.syllables import Syllable, syllables_of
+from makolet.lexicon.folding import fold
+from makolet.records import Finding, Seconds, Segment, Span
+from makolet.store.documents import Master, Plan
+
+_SURE_CONFIDENCE = 0.9
+
+
+@dataclass
+class Term:
+    key: str
+    span: Span
+    segment: Segment
+    """Where it is first said."""
+    is_near_miss: bool
+    count: int = 0
+    was_misheard: bool = False
+
+    @property
+    def syllables(self) -> list[list[Syllable]]:
+        return syllables_of(self.span.ipa or "")
+
+    @property
+    def doubt(self) -> str | None:
+        if self.is_near_miss:
+            return "May be Hebrew"
+        if not self.span.ipa:
+            return "No Hebrew form"
+        if self.was_misheard:
+            return "Unclear"
+        is_sure = self.span.source != "search" and (self.span.confidence or 1) >= _SURE_CONFIDENCE
+        return None if is_sure else "Guessed"
+
+
+@dataclass
+class Line:
+    segment: Segment
+    start: Seconds | None
+    end: Seconds | None
+    parts: list[tuple[str, Term | None]]
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def severity(self) -> str | None:
+        found = {finding.severity for finding in self.findings}
+        return next((each for each in ("error", "warning", "note") if each in found), None)
+
+
+class EpisodeView:
+    def __init__(self, plan: Plan, master: Master | None, findings: Sequence[Finding]) -> None:
+        self.plan, self.master, self.findings = plan, master, findings
+        self._terms: dict[str, Term] = {}
+        slots, rate = (master.slots, master.sample_rate) if master else ((), 1)
+        starts = {slot.segment: slot.start / rate for slot in slots}
+        ends = {slot.segment: slot.end / rate for slot in slots}
+        placed = defaultdict(list)
+        for finding in findings:
+            placed[finding.segment].append(finding)
+        self.lines = {
+            s.id: Line(s, starts.get(s.id), ends.get(s.id), list(self._parts(s)), placed[s.id])
+            for s in plan.segments
+        }
+        for finding in findings:
+            if finding.term and (term := self._terms.get(fold(finding.term))):
+                term.was_misheard = True
+
+    @property
+    def terms(self) -> dict[str, Term]:
+        """Doubtful ones first, then the commonest."""
+        ordered = sorted(self._terms.values(), key=lambda t: (not t.doubt, -t.count, t.key))
+        return {term.key: term for term in ordered}
+
+    def _parts(self, segment: Segment) -> Iterator[tuple[str, Term | None]]:
+        reached = 0
+        for span in sorted((*segment.spans, *segment.near_misses), key=lambda span: span.start):
+            if span.start < reached:
+                continue
+            found = Term(fold(span.stem), span, segment, span not in segment.spans)
+            term = self._terms.setdefault(found.key, found)
+            term.count += 1
+            # One place where it was left in English is enough to put the word in doubt.
+            term.is_near_miss |= found.is_near_miss
+            yield segment.text[reached : span.start], None
+            yield span.surface, found
+            reached = span.end
+        yield segment.text[reached:], None

@@ -1,0 +1,82 @@
+"""The routes that play things."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import soundfile
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import FileResponse
+
+from makolet.audio.sound import Sound
+from makolet.audio.trimming import span_bounds
+from makolet.files import replacing
+from makolet.hashing import digest
+from makolet.records import Take
+from makolet.review.context import TheEpisode, TheTerm
+from makolet.stages.retakes import find_segment
+from makolet.store import objects
+
+router = APIRouter()
+_FILES_KEPT = 40
+_TIDYING = threading.Lock()
+# Browsers ask for audio in ranges, which FileResponse gives only of a file.
+_SCRATCH = tempfile.TemporaryDirectory(prefix="makolet-")
+
+
+@router.get("/episodes/{name}/audio")
+def episode_audio(episode: TheEpisode) -> Response:
+    if not (master := episode.delivered()):
+        raise HTTPException(404, "The episode has not been delivered yet.")
+    name = Path(master.audio).name
+    file = episode.version_folder(master.version) / name
+    if not file.exists():
+        raise HTTPException(404, "The episode's audio is missing. Render it again.")
+    if not isinstance(file, Path):
+        remote = file
+        file = _on_disk(digest(master.files) + remote.suffix, lambda to: objects.put(to, remote))
+    return FileResponse(file, filename=name, content_disposition_type="inline")
+
+
+@router.get("/episodes/{name}/segments/{segment_id}/takes/{number}.wav")
+def take_audio(episode: TheEpisode, segment_id: str, number: int) -> Response:
+    takes = episode.takes().of(find_segment(episode.plan(), segment_id))
+    take = _audible([take for take in takes if take.number == number])
+    return _wav(digest(take), episode.store.load_take(take))
+
+
+@router.get("/episodes/{name}/word.wav")
+def word_audio(episode: TheEpisode, term: TheTerm) -> Response:
+    """The whole segment, from an engine that gives no word times."""
+    takes = episode.takes()
+    take = _audible([*takes.of(term.segment), *filter(None, [takes.selected(term.segment)])])
+    sound = episode.store.load_take(take)
+    start, end = span_bounds(take, term.span, sound.rate) or (0, len(sound.samples))
+    return _wav(digest(take, start), Sound(sound.samples[start:end], sound.rate))
+
+
+def _audible(takes: list[Take]) -> Take:
+    if not (audible := [take for take in takes if take.pieces]):
+        raise HTTPException(404, "There is no audio of that yet.")
+    return audible[-1]
+
+
+def _wav(name: str, sound: Sound) -> Response:
+    def write(target: Path) -> None:
+        with replacing(target) as scratch:
+            soundfile.write(scratch, sound.samples, sound.rate, "PCM_16", format="WAV")
+
+    return FileResponse(_on_disk(f"{name}.wav", write))
+
+
+def _on_disk(name: str, write: Callable[[Path], None]) -> Path:
+    file = Path(_SCRATCH.name, name)
+    with _TIDYING:
+        if not file.exists():
+            for old in sorted(file.parent.glob("*"), key=os.path.getmtime)[:-_FILES_KEPT]:
+                old.unlink()
+            write(file)
+        file.touch()
+    return file

@@ -1,0 +1,91 @@
+"""Making an episode whole again after a producer's change: here, or on Airflow's workers."""
+
+import logging
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from typing import Literal, Protocol
+
+from makolet.errors import MakoletError
+from makolet.orchestration.client import Airflow
+from makolet.orchestration.names import REDO_DAG, RENDER_DAG
+from makolet.records import Record
+from makolet.stages import running
+from makolet.stages.ingest import ingest
+from makolet.stages.sources import show_today
+from makolet.store.store import Episode
+
+log = logging.getLogger(__name__)
+
+
+class Progress(Record):
+    state: Literal["running", "done", "failed"] = "running"
+    message: str = "Waiting"
+    share: float | None = None
+
+
+class Jobs(Protocol):
+    def start(self, episode: Episode, plan_anew: bool) -> str:
+        """Returns the job's name."""
+
+    def progress(self, job: str) -> Progress: ...
+
+
+class LocalJobs:
+    def __init__(self) -> None:
+        # One render already uses every core.
+        self._pool = ThreadPoolExecutor(1)
+        self._progress: dict[str, Progress] = {}
+
+    def start(self, episode: Episode, plan_anew: bool) -> str:
+        self._progress[job := uuid.uuid4().hex] = Progress()
+        self._pool.submit(self._run, job, episode, plan_anew)
+        return job
+
+    def progress(self, job: str) -> Progress:
+        lost = Progress(state="failed", message="The server was restarted. Render to finish.")
+        return self._progress.get(job, lost)
+
+    def _run(self, job: str, episode: Episode, plan_anew: bool) -> None:
+        def report(done: int, total: int) -> None:
+            going = Progress(message="Synthesising", share=done / total)
+            self._progress[job] = going if done < total else Progress(message="Mastering")
+
+        self._progress[job] = Progress(message="Working")
+        try:
+            with episode.lock():
+                if plan_anew:
+                    result = running.run(ingest(episode.plan().script, show_today(episode)), report)
+                else:
+                    result = running.finish(episode, report)
+            counts = f"{result.synthesized} of {result.segments} segments synthesised"
+            self._progress[job] = Progress(state="done", message=f"Delivered: {counts}")
+        except Exception as error:
+            if not isinstance(error, MakoletError | OSError):
+                log.exception("Rendering %s failed", episode.id)
+            self._progress[job] = Progress(state="failed", message=str(error))
+
+
+class AirflowJobs:
+    def __init__(self, airflow: Airflow) -> None:
+        self._airflow = airflow
+
+    def start(self, episode: Episode, plan_anew: bool) -> str:
+        dag, run = RENDER_DAG if plan_anew else REDO_DAG, f"{episode.id}__{uuid.uuid4().hex[:12]}"
+        conf = {"script": episode.plan().script} if plan_anew else {"episode": episode.id}
+        self._airflow.start(dag, run, conf)
+        return f"{dag}.{run}"
+
+    def progress(self, job: str) -> Progress:
+        dag, _, run = job.partition(".")
+        outcome = self._airflow.outcome(dag, run)
+        if outcome == "success":
+            return Progress(state="done", message="Delivered")
+        if outcome:
+            return Progress(state="failed", message=f"The run {run} of {dag} failed; see its log.")
+        tasks = self._airflow.call("GET", f"dags/{dag}/dagRuns/{run}/taskInstances")[
+            "task_instances"
+        ]
+        ran = [task for task in tasks if task["state"] != "skipped"]
+        now = ", ".join(task["task_id"] for task in ran if task["state"] == "running")
+        share = sum(task["state"] == "success" for task in ran) / max(1, len(ran))
+        return Progress(message=f"Airflow: {now or 'waiting'}", share=share)
