@@ -62,8 +62,8 @@ def _link(name: str, place: str, path: str) -> dict[str, str]:
     }
 
 
-APPS = [{"name": "Makolet", "url_prefix": PREFIX, "app": serve}]
-LINKS = [
+APPS: list[Any] = [{"name": "Makolet", "url_prefix": PREFIX, "app": serve}]
+LINKS: list[Any] = [
     _link("Episodes", "nav", "/"),
     _link("Review", "dag", "/dags/{DAG_ID}"),
     _link("Review", "dag_run", "/dags/{DAG_ID}?run={RUN_ID}"),

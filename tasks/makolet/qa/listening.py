@@ -1,5 +1,6 @@
 """The listening check: Whisper hears each take, and its Hebrew words once more as Hebrew."""
 
+import string
 import threading
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -49,13 +50,20 @@ class Listener:
             heard = (self._whisper.hear(part, "en", _VERBATIM) for part in _windows(sound))
             return Hearing(" ".join(heard), (), ())
         encoded = self._whisper.encode(sound)
-        aligned = self._whisper.align(encoded, sound, text.split())
+        aligned = self._whisper.align(encoded, sound, chunks := text.split())
+
+        def repeat_likelihood(index: int) -> float:
+            word = chunks[index].strip(string.punctuation)
+            doubled = [*chunks[:index], word, word.lower()]
+            return self._whisper.align(encoded, sound, doubled)[-1].likelihood if word else 0.0
+
         edges = [0, *(word.begins for word in aligned[1:]), sound.seconds]
         voiced = np.diff(np.searchsorted(voiced_frames(sound) * FRAME_SECONDS, edges))
         return Hearing(
             self._whisper.transcribe(encoded, sound, "en", _VERBATIM),
             [word.likelihood for word in aligned],
             (voiced * FRAME_SECONDS).tolist(),
+            repeat_likelihood,
         )
 
     def _doubts(self, segment: Segment, take: Take, sound: Sound) -> Iterator[Finding]:

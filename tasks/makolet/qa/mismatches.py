@@ -1,6 +1,6 @@
 """Which differences between a script and what was heard are faults of the take."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -23,6 +23,7 @@ _SLACK_SOUNDS, _SLACK_FOR_A_FREE_SOUND = 2, 0.1
 _WRONG_SOUNDS, _WRONG_FOR_A_FREE_SOUND = 3, 0.25
 _LEAST_SHARE = 0.55
 _UNLIKELY = 0.005
+_SUSPECTS = 4
 _SPARE_SECONDS, _SPARE_BEFORE_A_PAUSE, _SPARE_FOR_A_RARE_WORD = 0.34, 0.25, 0.2
 
 
@@ -33,6 +34,8 @@ class Hearing:
     transcript: str
     likelihoods: Sequence[float]
     voiced: Sequence[Seconds]
+    repeat_likelihood: Callable[[int], float] = lambda _: 0.0
+    """That this stretch was said twice. Each call is a pass of the recogniser."""
 
 
 def faults_in(text: str, expected: Sequence[Expected], hearing: Hearing) -> list[Fault]:
@@ -101,5 +104,12 @@ def _in_time(
     # "$2 million" is one amount, whose words all count for its first part.
     spare[sounds == 0] = np.inf
     excess = np.array(heard.voiced) - sounds * sum(heard.voiced) / sounds.sum()
-    for index in np.flatnonzero(excess > spare):
+    for index in np.flatnonzero(excess > spare).tolist():
         yield "heard-extra", f'{excess[index]:.1f} s of unexplained sound at "{chunks[index]}"'
+    # A repeat's time may have been given to either neighbour.
+    around = np.convolve(excess, [0.6, 1, 0.8])[1:-1]
+    for index in np.argsort(-around)[:_SUSPECTS].tolist():
+        openings = [plain_words(chunk)[:1] for chunk in chunks[index : index + 2]]
+        is_alike = len({word[:2] for words in openings for word in words}) < len(openings)
+        if not is_alike and around[index] > 0 and heard.repeat_likelihood(index) > _UNLIKELY:
+            yield "heard-extra", f'"{chunks[index]}" seems to be said twice'
