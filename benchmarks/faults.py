@@ -59,6 +59,14 @@ def _add_tail(take: Spoken, other: Spoken, random: Random) -> np.ndarray | None:
     return _splice(take.samples, gap, tail)
 
 
+def _add_silence(take: Spoken, _: Spoken, random: Random) -> np.ndarray | None:
+    if len(take.take.words) < 2:
+        return None
+    at = round(random.choice(take.take.words[1:]).begins * take.rate)
+    silence = np.zeros(round(random.uniform(3, 8) * take.rate))
+    return _splice(take.samples[:at], silence, take.samples[at:])
+
+
 def _silence_hebrew(take: Spoken, _: Spoken, random: Random) -> np.ndarray | None:
     if not (spans := [span for span in take.segment.spans if span.hebrew]):
         return None
@@ -78,5 +86,5 @@ FAULTS: dict[str, Injection] = {
     "truncation": _truncate,
     "invented tail": _add_tail,
     "babble": _edit(range(3, 7), _babble),
-    "dead air": _edit(range(1, 2), lambda words, r: [words, np.zeros(r.randint(72_000, 190_000))]),
+    "dead air": _add_silence,
 }

@@ -1,6 +1,6 @@
 """Faults caught and false alarms raised, through `makolet render`, and what listening costs.
 
-python benchmarks/listening.py FAULTED_SCRIPT CLEAN_SCRIPT [--takes 306]   (needs the listen extra)
+python benchmarks/listening.py FAULTED_SCRIPT CLEAN_SCRIPT [--takes N]   (needs the listen extra)
 """
 
 import argparse
@@ -25,7 +25,7 @@ from makolet.records import Take, errors_in
 from makolet.store.store import Store
 from speaking import Spoken, spoken
 
-FAULTED_VOICES, CLEAN_VOICES = ("tamar", "eitan", "boaz"), ("omer", "noa", "shira", "gil")
+FAULTED_VOICES, CLEAN_VOICES = ("noa", "shira", "gil"), ("tamar", "eitan", "maya", "boaz")
 
 
 def takes_of(script: Path, count: int, voices: Sequence[str]) -> list[list[Spoken]]:
@@ -37,7 +37,7 @@ def takes_of(script: Path, count: int, voices: Sequence[str]) -> list[list[Spoke
 
 
 def with_faults(voices: list[list[Spoken]]) -> list[tuple[str, Spoken]]:
-    random, made = Random(0), defaultdict(list)
+    random, made = Random(1), defaultdict(list)
     pairs = [(take, random.choice(takes)) for takes in voices for take in takes]
     for take, other in sorted(pairs, key=lambda pair: not pair[0].segment.spans):
         kinds = sorted(FAULTS, key=lambda kind: len(made[kind]))

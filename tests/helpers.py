@@ -1,7 +1,10 @@
 import json
+import socket
 import subprocess
 import sys
 import threading
+import time
+from collections import defaultdict
 from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
 from pathlib import Path
@@ -85,3 +88,29 @@ def serving(handler):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"gave up after {seconds} s"
+        time.sleep(0.3)
+    return found
+
+
+def review_routes():
+    """Every route of the review page, with its blanks filled in."""
+    from makolet.review.app import build_app
+
+    paths = build_app(makolet.Show, lambda: True, lambda: None).openapi()["paths"]
+    assert len(paths) > 10
+    return [
+        (method.upper(), path.format_map(defaultdict(int, name="errands", file="player.js")))
+        for path, methods in paths.items()
+        for method in methods
+    ]

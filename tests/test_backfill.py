@@ -8,7 +8,7 @@ import makolet
 from clouds import CREDENTIALS, Polly
 from helpers import run, write
 from makolet.orchestration import watching
-from makolet.stages.backfill import Selection, backfill
+from makolet.orchestration.backfill import Selection, backfill
 
 NOW = dt.datetime(2027, 1, 2, tzinfo=dt.UTC)
 

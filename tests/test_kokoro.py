@@ -48,6 +48,10 @@ def test_hebrew_is_inline_in_one_request():
         ("We will read it.", "ɹˈid"),
         ("They live here.", "lˈɪv"),
         ("A live show.", "lˈIv"),
+        ("Have you read it?", "ɹˈɛd"),
+        ("Most owners refuse cash.", "fjˈuz"),
+        ("That was a close call.", "klˈOs"),
+        ("The lead pipes burst.", "lˈɛd"),
         ("A naïve café.", "kæfˈA"),
     ],
 )
@@ -77,7 +81,7 @@ def test_a_long_sentence_is_split_between_spans():
 
 def test_house_voices_are_distinct_and_not_copies():
     checksums = {file_digest(ROOT / "voices" / f"{name}.bin") for name in house_voices()}
-    assert len(checksums) >= 4 and len(checksums) == len(house_voices())
+    assert len(checksums) >= 8 and len(checksums) == len(house_voices())
     assert not checksums & {voice.sha256 for voice in stock_voices().values()}
 
 

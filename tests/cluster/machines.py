@@ -10,12 +10,11 @@ import psutil
 
 import services
 from clouds import CREDENTIALS, KEY
-from helpers import COMMAND, write
+from helpers import COMMAND, free_port, wait_for, write
 from makolet.errors import MakoletError
 from makolet.orchestration.client import Airflow
 from makolet.orchestration.deployment import started
 from makolet.orchestration.names import WATCH_DAG
-from services import free_port, wait_for
 
 WORKERS = ("default", "gpu")
 # Each worker finds its own folder at the one path, as in a container, and the others are hidden.

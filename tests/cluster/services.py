@@ -4,30 +4,17 @@ import os
 import shutil
 import socket
 import subprocess
-import time
 from contextlib import suppress
 
 import boto3
 import botocore.exceptions
 
 from clouds import CREDENTIALS
+from helpers import free_port, wait_for
 from makolet.orchestration.deployment import started
 
 PROGRAMS = ("initdb", "postgres", "redis-server", "weed", "unshare", "setpriv")
 BUCKET = "show"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def wait_for(condition, seconds=180):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, f"gave up after {seconds} s"
-        time.sleep(0.3)
-    return found
 
 
 def is_open(port):

@@ -12,13 +12,13 @@ import pytest
 import makolet
 import services
 from clouds import KEY, Azure, Google, Polly
-from helpers import COMMAND, run_json
+from helpers import COMMAND, free_port, run_json, wait_for
 from machines import Cluster
 from makolet.orchestration.deployment import started
 from makolet.orchestration.names import ARCHIVE_DAG
 from makolet.store import objects
 from makolet.store.store import Store
-from services import free_port, is_open, wait_for
+from services import is_open
 
 BUCKET = f"s3://{services.BUCKET}"
 

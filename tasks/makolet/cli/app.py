@@ -18,8 +18,10 @@ from makolet.cli import (
     corpus,
     diacritize,
     doctor,
+    init,
     lexicon,
     plan,
+    prune,
     redo,
     render,
     review,
@@ -41,6 +43,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
+    init.init,
     render.render,
     plan.plan,
     say.say,
@@ -53,6 +56,7 @@ for command in (
     convert.convert,
     diacritize.diacritize,
     backfill.backfill,
+    prune.prune,
     doctor.doctor,
     setup.setup,
     serve.serve,
@@ -81,7 +85,7 @@ def makolet(
 ) -> None:
     """Turn English podcast scripts into episodes in which Hebrew words are spoken as Hebrew.
 
-    Start with `makolet render script.md`. Exit status 0 means done and whole.
+    Start with `makolet init` or `makolet render script.md`. Exit status 0 means done and whole.
     """
 
 

@@ -9,7 +9,7 @@ from makolet.cli import options
 from makolet.cli.output import print_table, printable, progress_bar
 
 if TYPE_CHECKING:
-    from makolet.stages.backfill import Report
+    from makolet.orchestration.backfill import Report
 
 Day = typer.Option(formats=["%Y-%m-%d"], help="By the date in front matter.")
 
@@ -42,8 +42,8 @@ def backfill(
     from pydantic import ValidationError
 
     from makolet.errors import MakoletError, describe_invalid
+    from makolet.orchestration import backfill as stage
     from makolet.show import load_show
-    from makolet.stages import backfill as stage
 
     if airflow and engine:
         raise MakoletError(

@@ -17,9 +17,10 @@ from makolet.store.documents import Plan
 from makolet.store.objects import Location
 from makolet.store.store import Episode, Store
 
-# About eight minutes of speech: a task's start-up is a few percent of that, and it is the longest
-# that a producer waits behind a backfill.
-CHUNK_CHARS = 8000
+# About a minute of work: a task's start-up is a few percent of that, and it is the longest that a
+# producer waits behind a backfill.
+CHUNK_CHARS = 16_000
+_SLOWER = {"chatterbox": 4}
 
 
 def the_show() -> Show:
@@ -74,7 +75,7 @@ def pending_chunks(episode_id: str) -> dict[str, list[list[str]]]:
             chunks[engine].append([])
             sizes[engine] = 0
         chunks[engine][-1].append(segment.id)
-        sizes[engine] += len(segment.text)
+        sizes[engine] += len(segment.text) * _SLOWER.get(engine, 1)
     return dict(chunks)
 
 

@@ -4,7 +4,7 @@ import string
 import threading
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from makolet.show import Show
 
 # Whisper tidies repeated words away, unless what came before was not tidy either.
 _VERBATIM = "So, so I was, I was going to to say, say that the the other other day."
+_MOST_PRIMING_CHARS = 120
 _GAP_SECONDS = 0.4
 _LEAST_LIKENESS = 0.5
 
@@ -40,17 +41,19 @@ class Listener:
         with self._loading:
             _ = self._whisper
         expected = expected_words(segment, self._show.date_order)
-        faults = faults_in(segment.text, expected, self.hear(segment.text, sound))
+        speed = float(segment.requests[0].settings.get("speed", 1))
+        faults = faults_in(segment.text, expected, self._hear(segment, sound), speed)
         errors = [Finding(severity="error", kind=kind, message=message) for kind, message in faults]
         return errors or list(self._doubts(segment, take, sound))
 
-    def hear(self, text: str, sound: Sound) -> Hearing:
+    def _hear(self, segment: Segment, sound: Sound) -> Hearing:
         if sound.seconds > MAX_SECONDS:
             # Which words fall in which window is unknown, so there is only the transcript.
             heard = (self._whisper.hear(part, "en", _VERBATIM) for part in _windows(sound))
             return Hearing(" ".join(heard), (), ())
         encoded = self._whisper.encode(sound)
-        aligned = self._whisper.align(encoded, sound, chunks := text.split())
+        aligned = self._whisper.align(encoded, sound, chunks := segment.text.split())
+        guests = ", ".join(span.surface for span in segment.spans)[:_MOST_PRIMING_CHARS]
 
         def repeat_likelihood(index: int) -> float:
             word = chunks[index].strip(string.punctuation)
@@ -64,6 +67,9 @@ class Listener:
             [word.likelihood for word in aligned],
             (voiced * FRAME_SECONDS).tolist(),
             repeat_likelihood,
+            partial(self._whisper.transcribe, encoded, sound, "en", f"{guests}.")
+            if guests
+            else None,
         )
 
     def _doubts(self, segment: Segment, take: Take, sound: Sound) -> Iterator[Finding]:

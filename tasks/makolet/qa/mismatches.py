@@ -1,8 +1,9 @@
 """Which differences between a script and what was heard are faults of the take."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import groupby
 
 import numpy as np
 
@@ -12,13 +13,15 @@ from makolet.records import Seconds
 Fault = tuple[str, str]
 """A kind, and a message."""
 
+_NOT_IN_SCRIPT = "but is not in the script"
 _NUMBER_WORDS = frozenset(
     """a and oh zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
     hundred thousand million billion point dot oclock dollars cents shekels percent to the of""".split()
 )
-# These were chosen on other scripts and voices than those that benchmarks/listening.py reports.
-_SLIGHT_LETTERS = 3
+# benchmarks/listening.py measures what these catch, and their false alarms.
+_SLIGHT_LETTERS = 2
+_SOUND_SECONDS, _LAST_WORD_SHARE, _GUEST_SHARE = 0.06, 0.65, 0.35
 _SLACK_SOUNDS, _SLACK_FOR_A_FREE_SOUND = 2, 0.1
 _WRONG_SOUNDS, _WRONG_FOR_A_FREE_SOUND = 3, 0.25
 _LEAST_SHARE = 0.55
@@ -36,10 +39,25 @@ class Hearing:
     voiced: Sequence[Seconds]
     repeat_likelihood: Callable[[int], float] = lambda _: 0.0
     """That this stretch was said twice. Each call is a pass of the recogniser."""
+    primed: Callable[[], str] | None = None
+    """Another transcript, by a recogniser that has just been shown the Hebrew words."""
 
 
-def faults_in(text: str, expected: Sequence[Expected], hearing: Hearing) -> list[Fault]:
-    return list(_in_words(expected, hearing)) or list(_in_time(text.split(), expected, hearing))
+def faults_in(
+    text: str, expected: Sequence[Expected], hearing: Hearing, speed: float = 1
+) -> list[Fault]:
+    faults = list(_in_words(expected, hearing))
+    # Whisper sometimes skips a Hebrew word that is there, or makes an English phrase of it.
+    if faults and hearing.primed and not any(_NOT_IN_SCRIPT in message for _, message in faults):
+        again = replace(hearing, transcript=hearing.primed())
+        faults = faults if any(_in_words(expected, again)) else []
+    if faults or not hearing.voiced or not expected:
+        return faults
+    chunks, sounds = text.split(), np.zeros(len(hearing.voiced))
+    for word in expected:
+        sounds[word.chunk] += len(outline(word.letters)) + 1
+    too_short = _too_short(chunks, expected, hearing, sounds * _SOUND_SECONDS / speed)
+    return list(too_short) or list(_too_long(chunks, expected, hearing, sounds))
 
 
 def _in_words(expected: Sequence[Expected], hearing: Hearing) -> Iterator[Fault]:
@@ -52,7 +70,7 @@ def _in_words(expected: Sequence[Expected], hearing: Hearing) -> Iterator[Fault]
         if said.replace(" ", "") == "".join(found) or (is_by_a_number and _rewords(wanted, found)):
             continue
         if (kind := _kind(wanted, found, hearing)) and found:
-            place = f'in place of "{said}"' if said else "but is not in the script"
+            place = f'in place of "{said}"' if said else _NOT_IN_SCRIPT
             yield kind, f'"{instead[:80]}" was heard {place}'
         elif kind:
             yield kind, f'"{said}" was not heard'
@@ -67,7 +85,7 @@ def _rewords(wanted: Sequence[Expected], found: Sequence[str]) -> bool:
 def _kind(wanted: Sequence[Expected], found: Sequence[str], hearing: Hearing) -> str | None:
     if not found or not wanted:
         letters = sum(len(word.letters) for word in wanted) + sum(map(len, found))
-        if letters <= _SLIGHT_LETTERS and not any(word.is_guest for word in wanted):
+        if letters <= _SLIGHT_LETTERS + bool(found) and not any(word.is_guest for word in wanted):
             return None
         return "heard-extra" if found else "heard-missing"
     right, heard = "".join(outline(word.letters) for word in wanted), "".join(map(outline, found))
@@ -85,18 +103,27 @@ def _kind(wanted: Sequence[Expected], found: Sequence[str], hearing: Hearing) ->
     return "heard-wrong" if max(len(right), len(heard)) - shared > allowed else None
 
 
-def _in_time(
-    chunks: Sequence[str], expected: Sequence[Expected], heard: Hearing
+def _too_short(
+    chunks: Sequence[str], expected: Sequence[Expected], heard: Hearing, usual: np.ndarray
+) -> Iterator[Fault]:
+    """Whisper finishes a word that was cut off, and may write one that it was primed with."""
+    last = expected[-1]
+    if not last.is_written_out and heard.voiced[last.chunk] < _LAST_WORD_SHARE * usual[last.chunk]:
+        yield "heard-missing", f'the take ends before "{chunks[last.chunk]}" does'
+    for is_guest, words in groupby(expected, lambda word: word.is_guest):
+        places = sorted({word.chunk for word in words})
+        if is_guest and sum(heard.voiced[at] for at in places) < _GUEST_SHARE * usual[places].sum():
+            yield "heard-missing", f'"{" ".join(chunks[at] for at in places)}" was not heard'
+
+
+def _too_long(
+    chunks: Sequence[str], expected: Sequence[Expected], heard: Hearing, sounds: np.ndarray
 ) -> Iterator[Fault]:
     """Whisper leaves some repeats and babble out of its transcript, but their time is still there."""
-    if not heard.voiced or not expected:
-        return
-    sounds = np.zeros(len(chunks))
     spare = np.array(
         [_SPARE_SECONDS + _SPARE_BEFORE_A_PAUSE * (not c[-1].isalnum()) for c in chunks]
     )
     for word in expected:
-        sounds[word.chunk] += len(outline(word.letters)) + 1
         is_spelt_out = word.is_written_out or any(map(str.isupper, chunks[word.chunk][1:]))
         spare[word.chunk] += (
             np.inf if is_spelt_out else _SPARE_FOR_A_RARE_WORD * (not word.is_common)

@@ -7,7 +7,6 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
-from makolet import api
 from makolet.audio.ffmpeg import program
 from makolet.engines import load_engine
 from makolet.errors import MakoletError, install_advice
@@ -15,6 +14,7 @@ from makolet.models import cache_folder
 from makolet.records import EngineName
 from makolet.runtime import has_cuda, usable_cores
 from makolet.show import ChatterboxSettings, CheckSettings, Show
+from makolet.stages.audition import say
 
 _PACKAGES = {
     "azure": "azure-cognitiveservices-speech",
@@ -78,7 +78,7 @@ def test_call(show: Show) -> str:
     }
     with tempfile.TemporaryDirectory() as folder:
         try:
-            api.say("makolet", Path(folder, "call.wav"), show.model_copy(update=once))
+            say("makolet", Path(folder, "call.wav"), show.model_copy(update=once), None)
         except MakoletError as error:
             raise MakoletError(f"{show.engine} did not say the Hebrew word. {error}") from None
     return f'{show.engine} said "makolet", and it was not silent.'

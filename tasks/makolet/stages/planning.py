@@ -1,5 +1,7 @@
 """From an ingested script to the exact requests: tag, convert, cast."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -93,6 +95,9 @@ def _doubts(segment: Segment, show: Show) -> Iterator[Finding]:
         ("near-miss", f'"{span.surface}" may be Hebrew, but stays English')
         for span in segment.near_misses
     ]
+    if foreign := [word for word in re.findall(r"[^\W\d_]+", segment.text) if _is_foreign(word)]:
+        listed = ", ".join(foreign[:5])
+        doubts.append(("alphabet", f"{listed}: a voice may skip other alphabets; respell in Latin"))
     if not show.date_order:
         doubts += [
             (
@@ -109,3 +114,8 @@ def _doubts(segment: Segment, show: Show) -> Iterator[Finding]:
             line=segment.line,
             segment=segment.id,
         )
+
+
+def _is_foreign(word: str) -> bool:
+    names = (unicodedata.name(char, "") for char in word if not char.isascii() and char.isalpha())
+    return any(not re.search("LATIN|HEBREW|MODIFIER|ORDINAL|MICRO", name) for name in names)

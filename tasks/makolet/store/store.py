@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from difflib import get_close_matches
 from pathlib import Path
@@ -44,6 +45,9 @@ class Store:
 
     def _audio_file(self, key: str) -> Location:
         return self.inside / "audio" / key[:2] / f"{key}.flac"
+
+    def audio_files(self) -> Iterator[Location]:
+        return self.inside.glob("audio/*/*.flac")
 
     def has_audio(self, key: str) -> bool:
         return self._audio_file(key).exists()

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from makolet.records import Decision, Piece, Segment, Take
@@ -31,22 +31,35 @@ class Takes:
             self._numbers[match["owner"], match["kind"]].add(int(match["number"]))
 
     def _file(self, segment: Segment, kind: str, number: int) -> Location:
-        return self._folder / f"{_owner(segment)}.{kind}-{number}.json"
+        return self._named(_owner(segment), kind, number)
+
+    def _named(self, owner: str, kind: str, number: int) -> Location:
+        return self._folder / f"{owner}.{kind}-{number}.json"
 
     def _listed(self, segment: Segment, kind: str) -> set[int]:
         return self._numbers[_owner(segment), kind]
 
     def of(self, segment: Segment) -> list[Take]:
-        takes = (self._take(segment, number) for number in sorted(self._listed(segment, "take")))
+        owner = _owner(segment)
+        takes = (self._take(owner, number) for number in sorted(self._numbers[owner, "take"]))
         return [take for take in takes if take]
 
-    def _take(self, segment: Segment, number: int) -> Take | None:
-        if (key := (_owner(segment), number)) not in self._loaded:
-            self._loaded[key] = objects.load_or_forget(self._file(segment, "take", number), Take)
+    def _take(self, owner: str, number: int) -> Take | None:
+        if (key := (owner, number)) not in self._loaded:
+            self._loaded[key] = objects.load_or_forget(self._named(owner, "take", number), Take)
         return self._loaded[key]
 
+    def file_of(self, segment: Segment, take: Take) -> Location:
+        return self._file(segment, "take", take.number)
+
+    def stored(self) -> Iterator[tuple[Location, Take | None]]:
+        """Every take, also those of lines and voices that the episode no longer has."""
+        for (owner, kind), numbers in list(self._numbers.items()):
+            for number in numbers if kind == "take" else ():
+                yield self._named(owner, kind, number), self._take(owner, number)
+
     def add(self, segment: Segment, take: Take) -> None:
-        objects.save(self._file(segment, "take", take.number), take)
+        objects.save(self.file_of(segment, take), take)
         self._listed(segment, "take").add(take.number)
         self._loaded[_owner(segment), take.number] = take
 

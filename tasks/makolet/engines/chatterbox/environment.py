@@ -12,7 +12,6 @@ from importlib.metadata import requires
 from importlib.util import find_spec
 from pathlib import Path
 
-import makolet
 from makolet.engines.chatterbox.client import Client
 from makolet.engines.chatterbox.job import TOKEN_VARIABLE
 from makolet.errors import MakoletError
@@ -51,7 +50,7 @@ def own_command() -> list[str]:
         raise MakoletError(
             "Chatterbox is not installed. Run: makolet setup, or set chatterbox.server."
         )
-    return [str(python()), "-Pc", _BOOTSTRAP, makolet.__file__]
+    return [str(python()), "-Pc", _BOOTSTRAP, str(Path(__file__).parents[2] / "__init__.py")]
 
 
 def set_up() -> Path:

@@ -1,0 +1,103 @@
+"""The listening check with real Whisper on real speech, and the checks of the finished episode."""
+
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+import soundfile
+
+import makolet
+from helpers import plan_of, tone, write
+from makolet.audio.sound import Sound
+from makolet.engines.kokoro.engine import Kokoro
+from makolet.engines.protocol import Session
+from makolet.qa.mismatches import Hearing, faults_in
+from makolet.qa.transcripts import expected_words
+
+LINE = "We bought apples at the makolet and carried them home."
+
+
+@pytest.mark.parametrize(
+    ("text", "heard", "kind"),
+    [
+        (LINE, "We bought apples at the Micollette, and carried them home", None),
+        (LINE, "We bought apples at the my call it and carried them home", None),
+        ("It costs $1,500 now.", "It costs fifteen hundred dollars now.", None),
+        ("Twenty-one colours.", "21 colors", None),
+        (LINE, "We bought apples at the and carried them home.", "heard-missing"),
+        (LINE, "We bought at the makolet and carried them home.", "heard-missing"),
+        (LINE, "We bought apples at the makolet and carried", "heard-missing"),
+        (LINE, "We bought apples apples at the makolet and carried them home.", "heard-extra"),
+        (LINE, f"{LINE} Thanks for watching.", "heard-extra"),
+        (LINE, "We sing for money the makolet and carried them home.", "heard-wrong"),
+        ("It costs $1,500 now.", "It costs now.", "heard-missing"),
+        (LINE, "", "heard-missing"),
+    ],
+)
+def test_which_differences_are_faults(text, heard, kind):
+    expected = expected_words(plan_of(text).segments[0], None)
+    faults = faults_in(text, expected, Hearing(heard, (), ()))
+    assert [found for found, _ in faults] == ([kind] if kind else [])
+
+
+@pytest.fixture
+def spoil(monkeypatch):
+    """Lets a test change the real engine's audio, given the bounds of a word in it."""
+    real = Kokoro.open
+    write("show.toml", "[checks]\nlisten = true\nattempts = 2")
+
+    def install(word, change, seeds):
+        @contextmanager
+        def spoiling(engine, pending):
+            with real(engine, pending) as session:
+
+                def synthesize(request):
+                    sound = session.synthesize(request)
+                    *_, first, last = request.words[LINE.split().index(word)]
+                    bounds = [round(sound.times[at] * sound.rate) for at in (first, last)]
+                    parts = change(*np.split(sound.samples, bounds))
+                    return (
+                        Sound(np.concatenate(parts), sound.rate) if request.seed in seeds else sound
+                    )
+
+                yield Session(synthesize, 1)
+
+        monkeypatch.setattr(Kokoro, "open", spoiling)
+
+    return install
+
+
+def test_a_silent_hebrew_word_is_retaken(spoil):
+    spoil("makolet", lambda before, word, after: [before, 0 * word, after], {0})
+    makolet.render(write("episode.md", LINE))
+    (segment,) = makolet.status("episode")[0].segments
+    assert segment.selected == 1 and "makolet" in segment.takes[0].findings[0].message
+
+
+def test_when_no_take_passes_the_producer_can_accept_one(spoil):
+    spoil("apples", lambda before, word, after: [before, word, word, after], {0, 1})
+    with pytest.raises(makolet.NotDeliveredError, match="apples") as caught:
+        makolet.render(write("episode.md", LINE))
+    (note,) = makolet.accept("episode", caught.value.result.failed[0], 1).findings
+    assert note.severity == "note" and note.message.startswith("accepted")
+
+
+def test_a_word_that_does_not_sound_like_its_spelling_is_flagged():
+    write("words.csv", "term,hebrew,pointed,ipa\nblorpet,שולחן,שׁוּלְחָן,blˈoʁpet")
+    write("show.toml", 'lexicons = "words.csv"\n[checks]\nlisten = true')
+    result = makolet.render(write("episode.md", "The blorpet is at the makolet."))
+    assert [(f.severity, f.term) for f in result.findings] == [("warning", "blorpet")]
+
+
+def test_a_long_gap_is_reported_unless_it_was_asked_for(tones):
+    soundfile.write("theme.wav", np.concatenate([tone(1).samples, np.zeros(120_000)]), 24000)
+    result = makolet.render(
+        write("episode.md", "One. [pause 9s] Two.\n\n[clip: theme.wav]\n\nThree.")
+    )
+    assert [(f.severity, f.kind) for f in result.findings] == [("warning", "gap")]
+
+
+def test_a_click_at_a_join_stops_delivery(tones, monkeypatch):
+    monkeypatch.setattr("makolet.audio.mixing._shaped", lambda block, *_: block + 0.1)
+    with pytest.raises(makolet.MakoletError, match="a click at a join"):
+        makolet.render(write("episode.md", "One, two, three."))

@@ -1,0 +1,77 @@
+"""The tuned Kokoro against the original, and the choice between them."""
+
+import numpy as np
+import pytest
+import soundfile
+
+from helpers import ROOT, run
+from makolet import runtime
+from makolet.audio.sound import Sound
+from makolet.audio.trimming import speech_bounds
+from makolet.engines.kokoro import parity, variants
+from makolet.engines.kokoro.model import Model
+from makolet.engines.kokoro.voices import Voices, house_voices
+from makolet.show import KokoroSettings
+
+SYMBOLS, GUEST = "wi mˈɛt æt ðə tˈaxanatʰ dˈelekʰ jˈɛstəɹdˌA.", "14-31"
+
+
+@pytest.fixture(scope="module")
+def models():
+    return {precision: Model(variants.derived(precision), 2) for precision in ("int8", "fp32")}
+
+
+@pytest.mark.parametrize(
+    ("symbols", "guest", "name"), [(SYMBOLS, GUEST, "maya"), ("ʃ", "", "boaz")]
+)
+def test_it_sounds_like_the_original_and_keeps_its_times(models, symbols, guest, name):
+    voice = Voices(ROOT / "voices").load(name)
+    tuned, original = (model.speak(symbols, voice, 1, guest) for model in models.values())
+    assert parity.spectral_distance(original, tuned) < parity.MAX_DISTANCE
+    assert tuned.times == original.times
+    assert speech_bounds(tuned) == pytest.approx(speech_bounds(original), abs=0.06 * tuned.rate)
+
+
+def test_the_accent_changes_the_hebrew_and_not_the_timing(models):
+    voice = Voices(ROOT / "voices").load("tamar")
+    plain, steered = (models["fp32"].speak(SYMBOLS, voice, 1, guest) for guest in ("", GUEST))
+
+    def distance(first, last):
+        start, end = (round(plain.times[at] * plain.rate) for at in (first, last))
+        cuts = (Sound(each.samples[start:end], each.rate) for each in (plain, steered))
+        return parity.spectral_distance(*cuts)
+
+    assert plain.times == steered.times and distance(14, 31) > 2 * distance(0, 10)
+
+
+def test_a_tuned_model_that_fails_its_gate_is_not_used(monkeypatch, caplog, tmp_path):
+    real = variants.derive
+
+    def judged_afresh(name, build):
+        if "parity" not in name:
+            return real(name, build)
+        build(tmp_path / name)
+        return tmp_path / name
+
+    opened = []
+    monkeypatch.setattr(variants, "derive", judged_afresh)
+    monkeypatch.setattr(variants, "Model", lambda file, *a: opened.append(file) or Model(file, *a))
+    monkeypatch.setattr(parity, "MAX_DISTANCE", 0.1)
+    variants.open_model(KokoroSettings(), 1)
+    assert "fp32" in opened[-1].name and "dB from it, over the limit" in caplog.text
+
+
+def test_workers_fit_a_containers_memory(monkeypatch, tmp_path):
+    (tmp_path / "memory.max").write_text("1700000000\n")
+    monkeypatch.setattr(runtime, "_MEMORY_LIMITS", [tmp_path / "memory.max"])
+    monkeypatch.setattr(variants, "usable_cores", lambda: 8)
+    assert variants.open_model(KokoroSettings(), 100)[1] == 2
+
+
+def test_voices_are_listed_and_auditioned():
+    listed = run("voices").stdout
+    assert len(house_voices()) >= 8 and all(name in listed for name in house_voices())
+    run("voices", "noa", "gil", "--text", "Sababa.", "-o", "two.wav")
+    samples, rate = soundfile.read("two.wav")
+    assert 3 < len(samples) / rate < 8 and np.abs(samples).max() > 0.1
+    assert 'Did you mean "noa"' in run("voices", "noah", status=1).stderr
