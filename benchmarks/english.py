@@ -39,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("script", type=Path)
     parser.add_argument("voices", nargs="*", default=["af_heart", *house_voices(), "em_alex"])
-    parser.add_argument("--words", type=int, default=600)
+    parser.add_argument("--words", type=int, default=450)
     parser.add_argument("--precision", default="int8")
     arguments = parser.parse_args()
     lines, whisper = (

@@ -5,10 +5,10 @@ python benchmarks/listening.py FAULTED_SCRIPT CLEAN_SCRIPT [--takes N]   (needs 
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -62,13 +62,17 @@ def checked(takes: Sequence[Spoken]) -> tuple[list[Take], float]:
         for take in takes:
             sound = Sound(np.pad(take.samples, take.rate // 4), take.rate)
             store.save_audio(take.segment.requests[0].key, sound)
-        began = time.perf_counter()
+        began = processor_seconds()
         command = [sys.executable, "-m", "makolet", "render", Path(name, "lines.json")]
         subprocess.run(command, capture_output=True)
-        seconds, episode = time.perf_counter() - began, store.episode("lines")
+        seconds, episode = processor_seconds() - began, store.episode("lines")
         made = episode.takes()
         found = {s.requests[0].key: made.of(s)[0] for s in episode.plan().segments}
         return [found[take.segment.requests[0].key] for take in takes], seconds
+
+
+def processor_seconds() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def report(name: str, takes: Sequence[Take]) -> None:
@@ -89,15 +93,17 @@ def main() -> None:
     for kind in FAULTS:
         report(kind, [r for (each, _), r in zip(faulted, results, strict=True) if each == kind])
     report("all faults", results)
-    began = time.perf_counter()
+    began = processor_seconds()
     clean = [t for takes in takes_of(arguments.clean, arguments.takes, CLEAN_VOICES) for t in takes]
-    synthesis = time.perf_counter() - began
+    synthesis = processor_seconds() - began
     results, listening = checked(clean)
     report("clean", results)
+    spans = sum(bool(span.hebrew) for take in clean for span in take.segment.spans)
+    print(f"They hold {spans} Hebrew spans")
     for take, result in zip(clean, results, strict=True):
         for error in errors_in(result.findings):
             print(f"    {error.message}: {take.segment.text}", file=sys.stderr)
-    print(f"The clean takes took {synthesis:.0f} s to make and {listening:.0f} s to listen to")
+    print(f"The clean takes took {synthesis:.0f} core-seconds to make, {listening:.0f} to hear")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,11 @@
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+import requests
 
 
 @dataclass(frozen=True)
@@ -36,3 +40,27 @@ def timed(*command: object, stdin: str | None = None) -> Run:
 
 def makolet(*arguments: object, stdin: str | None = None) -> Run:
     return timed(sys.executable, "-m", "makolet", *arguments, stdin=stdin)
+
+
+@contextmanager
+def serving(*arguments: object) -> Iterator[str]:
+    """A command that prints its address and then serves."""
+    command = [sys.executable, "-m", "makolet", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def review_page(store: object) -> Iterator[str]:
+    with serving("review", "--port", 0, "-o", store) as url:
+        fetched(f"{url}static/player.js")
+        yield url
+
+
+def fetched(url: str) -> float:
+    began = time.perf_counter()
+    requests.get(url).raise_for_status()
+    return time.perf_counter() - began

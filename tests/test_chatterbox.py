@@ -96,7 +96,7 @@ def test_an_abnormal_stop_gets_a_new_seed_and_good_hebrew_is_reused(monkeypatch)
         "makolet.engines.chatterbox.engine.Chatterbox.open",
         lambda *_: nullcontext(Session(synthesize, 1)),
     )
-    write("show.toml", 'engine = "chatterbox"')
+    write("show.toml", 'engine = "chatterbox"\n[checks]\nlisten = false')
     makolet.render(write("one.md", "We went to the makolet."))
     makolet.render(write("two.md", "They shut the makolet."))
     assert [r.settings["language"] for r in sent] == ["en", "he", "he", "en"] and sent[
@@ -108,6 +108,18 @@ def test_an_abnormal_stop_gets_a_new_seed_and_good_hebrew_is_reused(monkeypatch)
     ] == [["end", "repetition"], ["end", "end"]]
     makolet.redo("one", ["narrator"])
     assert [r.settings["language"] for r in sent[4:]] == ["en", "he"]
+
+
+def test_it_is_listened_to_and_a_misheard_take_keeps_no_piece(monkeypatch):
+    sent = []
+    session = Session(lambda request: sent.append(request.key) or tone(1), 1)
+    monkeypatch.setattr(
+        "makolet.engines.chatterbox.engine.Chatterbox.open", lambda *_: nullcontext(session)
+    )
+    write("show.toml", 'engine = "chatterbox"\n[checks]\nattempts = 2\nwhisper = "base"')
+    with pytest.raises(makolet.NotDeliveredError, match="heard"):
+        makolet.render(write("one.md", "We went to the makolet."))
+    assert len(set(sent)) == 4
 
 
 def test_out_of_memory_halves_the_batch():

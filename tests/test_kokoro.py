@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -110,3 +111,9 @@ def test_whisper_hears_the_spans_as_hebrew():
     )
     alike = heard.translate(str.maketrans("קט", "כת", " ,."))
     assert alike == "ביתוחלאומימכולת"
+
+
+def test_every_retake_of_a_short_line_differs():
+    results = [Path(makolet.render(write("episode.md", "Did you pay?")).audio).read_bytes()]
+    results += [Path(makolet.redo("episode", ["narrator"]).audio).read_bytes() for _ in range(3)]
+    assert len(set(results)) == 4

@@ -1,7 +1,9 @@
 """Failures that a user can act on. Anything else is a bug and keeps its traceback."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -54,6 +56,10 @@ def needs_extra(extra: str) -> Iterator[None]:
 
 
 def install_advice(extra: str) -> str:
+    if (Path(sys.prefix) / "uv-receipt.toml").exists():
+        return (
+            f'In Makolet\'s folder, run: uv tool install ".[{extra}]", naming your other extras too'
+        )
     return f'In Makolet\'s folder, run: uv sync --inexact --extra {extra}, or: pip install ".[{extra}]"'
 
 

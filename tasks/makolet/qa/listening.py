@@ -23,7 +23,7 @@ from makolet.show import Show
 _VERBATIM = "So, so I was, I was going to to say, say that the the other other day."
 _MOST_PRIMING_CHARS = 120
 _GAP_SECONDS = 0.4
-_LEAST_LIKENESS = 0.5
+_LEAST_LIKENESS = 0.62
 
 
 class Listener:

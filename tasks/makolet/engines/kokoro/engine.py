@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 
+import numpy as np
+
 from makolet.audio.sound import Sound
-from makolet.engines.kokoro.model import MODEL
+from makolet.engines.kokoro.model import MODEL, Voice
 from makolet.engines.kokoro.phonemes import join, phonemize
 from makolet.engines.kokoro.variants import open_model
 from makolet.engines.kokoro.voices import SHAPE, Voices, distinct_voices
@@ -19,6 +21,8 @@ from makolet.spoken.words import as_text, spoken_words
 
 # The model takes 510, but memory grows with the length, and long inputs are rushed.
 MAX_SYMBOLS = 300
+# A retake has the voice's style for a line that much longer.
+_ROWS_FOR_A_RETAKE = 7
 
 
 class Kokoro:
@@ -91,6 +95,11 @@ class Kokoro:
 
         def synthesize(request: Request) -> Sound:
             speed, guest = float(request.settings["speed"]), str(request.settings.get("guest", ""))
-            return model.speak(request.input, self._voices.load(request.voice), speed, guest)
+            # Durations are whole frames, so a new pace alone can leave a short line as it was.
+            shift = -request.seed * _ROWS_FOR_A_RETAKE
+            voice = Voice(
+                *(np.roll(part, shift, axis=0) for part in self._voices.load(request.voice))
+            )
+            return model.speak(request.input, voice, speed, guest)
 
         yield Session(synthesize, workers)
