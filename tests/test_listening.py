@@ -101,3 +101,8 @@ def test_a_click_at_a_join_stops_delivery(tones, monkeypatch):
     monkeypatch.setattr("makolet.audio.mixing._shaped", lambda block, *_: block + 0.1)
     with pytest.raises(makolet.MakoletError, match="a click at a join"):
         makolet.render(write("episode.md", "One, two, three."))
+
+
+def test_hebrew_letters_are_heard_by_their_sound():
+    write("show.toml", "[checks]\nlisten = true\nattempts = 1")
+    assert makolet.render(write("episode.md", "He said בוקר טוב לכולם at the makolet.")).audio

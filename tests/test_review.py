@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import makolet
 from browsing import SCRIPT, browser_page, fix_a_word_and_redo_a_line
 from helpers import COMMAND, review_routes, run, tone, write
+from makolet.lexicon.folding import fold
 from makolet.records import Span
 from makolet.stages.words import corrected_forms
 
@@ -139,3 +140,21 @@ def test_only_the_fields_that_were_changed_count(hebrew, say, stresses, sound):
     assert corrected_forms(span, hebrew, say, stresses)[1] == sound
     with pytest.raises(makolet.MakoletError, match=re.escape("no Hebrew letters")):
         corrected_forms(span, "makolet", "", [])
+
+
+def test_a_correction_that_would_do_harm_is_refused_and_a_good_one_is_kept(tones):
+    script = write("scripts/e.md", "Say תודה at Bituach Leumi and the [shuk](ʃuk).")
+    makolet.render(script, makolet.load_show(storage="episodes"))
+    with review() as url:
+
+        def save(word, **fields):
+            address = f"{url}/episodes/e/word"
+            return requests.post(address, json=fields, params={"key": fold(word)}, headers=CHANGE)
+
+        assert "Give them all" in save("Bituach Leumi", say="BI-tu-ach").text
+        assert "no sound for" in save("Bituach Leumi", say="ʕˈa ʕˈa").text
+        assert "Hebrew letters" in save("תודה", english=True).text
+        assert "its own IPA" in save("shuk", say="SHOK").text
+        assert not list(Path().rglob("words.csv"))
+        assert save("Bituach Leumi", say="BI-tu-ach le-u-MI").ok
+    assert makolet.plan(script).segments[0].spans[1].ipa == "bˈituaχ leumˈi"

@@ -1,9 +1,11 @@
 """Starting a show, reclaiming its space, and opening one that an earlier release stored."""
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
+import soundfile
 
 import makolet
 from helpers import ROOT, run, tone, write
@@ -62,3 +64,40 @@ def test_a_stored_show_opens_whole(archive):
     assert makolet.redo("errands", ["dana"]).synthesized == 1
     assert makolet.plan("errands.md").segments[0].spans[0].ipa == "aʁnonˈa"
     assert makolet.render("errands.md").audio == status.audio
+
+
+def test_a_copied_or_moved_show_uses_its_own_files(tones):
+    write("a/show.toml", 'output = "public"\nintro = "theme.wav"')
+    soundfile.write("a/theme.wav", tone(1).samples, 24000)
+    original = Path(makolet.render(write("a/one.md", SCRIPT)).audio)
+    before = original.read_bytes()
+    shutil.copytree("a", "b")
+    Path("a").rename("c")
+    show = makolet.load_show("b/show.toml")
+    assert (
+        Path(makolet.redo("one", ["yoni"], show).audio) == Path("b/public/one/one.mp3").absolute()
+    )
+    assert Path("c/public/one/one.mp3").read_bytes() == before and not Path("a").exists()
+    soundfile.write("b/theme.wav", tone(2).samples, 24000)
+    states = [makolet.status(show=makolet.load_show(f"{f}/show.toml"))[0].state for f in "bc"]
+    assert states == ["outdated", "delivered"]
+
+
+def test_a_correction_outdates_only_the_episodes_that_hold_the_word(tones):
+    run("init")
+    makolet.render(write("one.md", SCRIPT))
+    makolet.render(write("two.md", "Dana: Hello."))
+    run("lexicon", "add", "arnona", "ar-no-NA")
+    assert [episode.state for episode in makolet.status()] == ["outdated", "delivered"]
+
+
+def test_a_replaced_take_is_young_and_a_pruned_one_never_returns(tones):
+    makolet.render(write("one.md", SCRIPT))
+    for file in Path("episodes").rglob("*"):
+        os.utime(file, (1e9, 1e9))
+    makolet.redo("one", ["yoni"])
+    run("prune", "--delete")
+    assert makolet.accept("one", "yoni", 0).synthesized == 0
+    run("prune", "--delete", "--older-than", 0)
+    makolet.redo("one", ["yoni"])
+    assert makolet.status("one")[0].segments[1].selected == 2

@@ -71,7 +71,7 @@ def check(
         print(printable(str(InputError(entry.file, entry.line, f"{entry.term}: {problem}"))))
     if problems:
         raise MakoletError(
-            f"{len(problems)} rows disagree. Correct them, or clear the doubtful cell."
+            f"{len(problems)} disagreements. Correct the rows, or clear the doubtful cell."
         )
     print(f"{sum(map(len, layers))} entries agree.")
 

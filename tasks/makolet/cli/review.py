@@ -38,5 +38,9 @@ def review(
         ) from None
     print(f"http://{name}:{listener.getsockname()[1]}/", flush=True)
     print(f"Showing {settings.storage}. Ctrl-C stops.", file=sys.stderr)
-    app = build_app(lambda: settings, login, lambda: jobs)
+    app = build_app(
+        lambda: load_show(settings.file, storage=output) if settings.file else settings,
+        login,
+        lambda: jobs,
+    )
     uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from makolet.hebrew import latin
+from makolet.hebrew import ipa, latin
 from makolet.hebrew.letters import WORD
 from makolet.hebrew.sounds import zipf_of_sound
 from makolet.hebrew.spelling import spellings
@@ -33,3 +33,8 @@ def in_own_letters(text: str) -> Iterator[tuple[int, int]]:
 def by_sound(text: str) -> str:
     """Only its Hebrew letters, with those that sound alike made one."""
     return re.sub("[^א-ת]", "", text).translate(_ALIKE)
+
+
+def in_latin(sound: str) -> str:
+    """IPA as an English speaker might type it."""
+    return " ".join(latin.romanised(ipa.phones_of(word)) for word in sound.split())

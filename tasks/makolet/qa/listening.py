@@ -3,7 +3,6 @@
 import string
 import threading
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property, partial
 
 import numpy as np
@@ -13,7 +12,7 @@ from makolet.audio.trimming import FRAME_SECONDS, span_bounds, voiced_frames
 from makolet.errors import needs_extra
 from makolet.hebrew import guest
 from makolet.qa.mismatches import Hearing, faults_in
-from makolet.qa.transcripts import expected_words
+from makolet.qa.transcripts import expected_words, likeness
 from makolet.qa.whisper import MAX_SECONDS, Whisper
 from makolet.records import Finding, Segment, Take
 from makolet.runtime import usable_cores
@@ -40,9 +39,10 @@ class Listener:
     def check(self, segment: Segment, take: Take, sound: Sound) -> list[Finding]:
         with self._loading:
             _ = self._whisper
-        expected = expected_words(segment, self._show.date_order)
+        typed = _in_latin(segment)
+        expected = expected_words(typed, self._show.date_order)
         speed = float(segment.requests[0].settings.get("speed", 1))
-        faults = faults_in(segment.text, expected, self._hear(segment, sound), speed)
+        faults = faults_in(typed.text, expected, self._hear(typed, sound), speed)
         errors = [Finding(severity="error", kind=kind, message=message) for kind, message in faults]
         return errors or list(self._doubts(segment, take, sound))
 
@@ -81,18 +81,22 @@ class Listener:
         windows = _windows(Sound(together, sound.rate)) if cuts else ()
         heard = " ".join(self._whisper.hear(part, guest.LANGUAGE) for part in windows)
         for span, _ in cuts.values():
-            if (
-                _likeness(guest.by_sound(span.hebrew or ""), guest.by_sound(heard))
-                < _LEAST_LIKENESS
-            ):
+            if likeness(guest.by_sound(span.hebrew or ""), guest.by_sound(heard)) < _LEAST_LIKENESS:
                 message = f'"{span.stem}" may not be clear: Whisper heard "{heard[:60]}"'
                 yield Finding(severity="warning", kind="doubtful", message=message, term=span.stem)
 
 
-def _likeness(word: str, heard: str) -> float:
-    """Of the part of `heard` that is most like the word."""
-    parts = (heard[start : start + len(word) + 1] for start in range(len(heard)))
-    return max((SequenceMatcher(None, word, part).ratio() for part in parts), default=0)
+def _in_latin(segment: Segment) -> Segment:
+    """With words in Hebrew letters typed as they sound, which is how an English ear writes them."""
+    text, spans, reached = "", [], 0
+    for span in segment.spans:
+        is_in_hebrew = span.ipa and guest.by_sound(span.surface)
+        surface = guest.in_latin(span.ipa or "") if is_in_hebrew else span.surface
+        text += segment.text[reached : span.start]
+        place = {"start": len(text), "end": len(text) + len(surface), "surface": surface}
+        spans.append(span.model_copy(update=place))
+        text, reached = text + surface, span.end
+    return segment.model_copy(update={"text": text + segment.text[reached:], "spans": tuple(spans)})
 
 
 def _windows(sound: Sound) -> Sequence[Sound]:

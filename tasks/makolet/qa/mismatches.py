@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from makolet.qa.transcripts import Expected, outline, plain_words
+from makolet.qa.transcripts import Expected, likeness, outline, plain_words
 from makolet.records import Seconds
 
 Fault = tuple[str, str]
@@ -27,6 +27,7 @@ _WRONG_SOUNDS, _WRONG_FOR_A_FREE_SOUND = 3, 0.25
 _LEAST_SHARE = 0.55
 _UNLIKELY = 0.005
 _SUSPECTS = 4
+_PRIMED_LIKENESS = 0.8
 _SPARE_SECONDS, _SPARE_BEFORE_A_PAUSE, _SPARE_FOR_A_RARE_WORD = 0.34, 0.25, 0.2
 
 
@@ -50,7 +51,10 @@ def faults_in(
     # Whisper sometimes skips a Hebrew word that is there, or makes an English phrase of it.
     if faults and hearing.primed and not any(_NOT_IN_SCRIPT in message for _, message in faults):
         again = replace(hearing, transcript=hearing.primed())
-        faults = faults if any(_in_words(expected, again)) else []
+        written = "".join(map(outline, plain_words(again.transcript)))
+        guests = (outline(word.letters) for word in expected if word.is_guest)
+        has_them = all(likeness(guest, written) >= _PRIMED_LIKENESS for guest in guests)
+        faults = [] if has_them and not any(_in_words(expected, again)) else faults
     if faults or not hearing.voiced or not expected:
         return faults
     chunks, sounds = text.split(), np.zeros(len(hearing.voiced))
@@ -124,10 +128,13 @@ def _too_long(
         [_SPARE_SECONDS + _SPARE_BEFORE_A_PAUSE * (not c[-1].isalnum()) for c in chunks]
     )
     for word in expected:
-        is_spelt_out = word.is_written_out or any(map(str.isupper, chunks[word.chunk][1:]))
+        is_spelt_out = any(map(str.isupper, chunks[word.chunk][1:]))
         spare[word.chunk] += (
             np.inf if is_spelt_out else _SPARE_FOR_A_RARE_WORD * (not word.is_common)
         )
+        if word.is_written_out:
+            # Part of a number's time goes to the words beside it.
+            spare[max(0, word.chunk - 1) : word.chunk + 2] = np.inf
     # "$2 million" is one amount, whose words all count for its first part.
     spare[sounds == 0] = np.inf
     excess = np.array(heard.voiced) - sounds * sum(heard.voiced) / sounds.sum()

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -63,3 +64,9 @@ def outline(word: str) -> str:
     for spelling, sound in _SOUNDS.items():
         word = re.sub(spelling, sound, word)
     return word
+
+
+def likeness(word: str, heard: str) -> float:
+    """Of the part of `heard` that is most like the word."""
+    parts = (heard[start : start + len(word) + 1] for start in range(len(heard)))
+    return max((SequenceMatcher(None, word, part).ratio() for part in parts), default=0)

@@ -1,7 +1,8 @@
 """The routes that change things. Each records the wish in the store, then starts a job."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,13 @@ from fastapi import APIRouter, Depends, Response
 from fastapi import Path as InPath
 from pydantic import Field
 
+from makolet.errors import MakoletError
 from makolet.records import Record
 from makolet.review.context import TheEpisode, TheTerm
 from makolet.review.jobs import Jobs, Progress
+from makolet.show import Show
 from makolet.stages import audition, retakes, words
-from makolet.stages.sources import show_file_of, show_today
+from makolet.stages.sources import show_file_of, show_today, start_show_for
 
 
 class Correction(Record):
@@ -26,6 +29,18 @@ class Correction(Record):
         if self.english:
             return []
         return words.corrected_forms(term.span, self.hebrew, self.say, self.stresses)
+
+    @contextmanager
+    def on_trial(self, episode: TheEpisode, term: TheTerm) -> Iterator[Show]:
+        """The show as it would be, with its last lexicon in a scratch folder."""
+        if term.span.source == "script":
+            raise MakoletError(
+                f"Line {term.segment.line} gives this word its own IPA. Edit it there."
+            )
+        with tempfile.TemporaryDirectory(prefix="makolet-") as scratch:
+            table, show = Path(scratch, "words.csv"), show_today(episode)
+            words.write_word(table, term.span.stem, self.forms(term), self.english)
+            yield show.model_copy(update={"lexicons": (*show.lexicons, table)})
 
 
 def router(jobs_of: Callable[..., Jobs]) -> APIRouter:
@@ -52,16 +67,17 @@ def router(jobs_of: Callable[..., Jobs]) -> APIRouter:
     def save_word(
         episode: TheEpisode, term: TheTerm, fix: Correction, jobs: Jobs = the_jobs
     ) -> str:
-        words.add_word(show_file_of(episode.plan()), term.span.stem, fix.forms(term), fix.english)
+        # A row that cannot be said would stop every render of the show.
+        with fix.on_trial(episode, term) as trial:
+            words.requests_under(trial, term.segment)
+        show_file = show_file_of(episode.plan()) or start_show_for(episode)
+        words.add_word(show_file, term.span.stem, fix.forms(term), fix.english)
         return jobs.start(episode, plan_anew=True)
 
     @routes.post("/episodes/{name}/word.wav")
     def try_word(episode: TheEpisode, term: TheTerm, fix: Correction) -> Response:
-        with tempfile.TemporaryDirectory(prefix="makolet-") as scratch:
-            table, file = Path(scratch, "words.csv"), Path(scratch, "word.wav")
-            words.write_word(table, term.span.stem, fix.forms(term), fix.english)
-            show = show_today(episode)
-            trial = show.model_copy(update={"lexicons": (*show.lexicons, table)})
+        with fix.on_trial(episode, term) as trial:
+            file = trial.lexicons[-1].with_suffix(".wav")
             audition.say_as(term.span.stem, term.segment, file, trial)
             return Response(file.read_bytes(), media_type="audio/wav")
 

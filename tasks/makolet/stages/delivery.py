@@ -11,6 +11,7 @@ from makolet.stages.status import summary
 from makolet.stages.stitching import select_takes, version_of
 from makolet.store import objects
 from makolet.store.documents import Master, Plan
+from makolet.store.moving import movable_output
 from makolet.store.objects import Location
 from makolet.store.store import Episode
 
@@ -38,7 +39,7 @@ def deliver(episode: Episode, version: str) -> Master:
         before, plan = episode.delivered(), episode.plan()
         made = check(episode, plan, version)
         folder = episode.folder_under(plan.show.output)
-        made = made.model_copy(update={"output": plan.show.output, "signature": plan.signature})
+        made = made.model_copy(update={"output": movable_output(plan), "signature": plan.signature})
         contents: dict[Location, bytes | Location] = {
             folder / name: episode.version_folder(version) / name
             for name, sha256 in made.files.items()

@@ -16,7 +16,7 @@ from makolet.stages.casting import Casting, cast_voices, engine_of
 from makolet.stages.claims import claim_id
 from makolet.stages.ingest import ingest
 from makolet.stages.passes import Passes
-from makolet.stages.sources import context_of
+from makolet.stages.sources import context_of, own_entries
 from makolet.store.documents import Plan
 from makolet.store.store import Episode, Store
 
@@ -49,7 +49,7 @@ def commit(episode: Episode, tagged: Plan) -> None:
         claim_id(episode, plan)
         for engine, member in casting.newcomers:
             store.remember(engine, member)
-        episode.save_plan(plan)
+        episode.save_plan(plan.model_copy(update={"own_entries": own_entries(plan)}))
 
 
 def _convert(tagged: Plan) -> tuple[Plan, Casting]:

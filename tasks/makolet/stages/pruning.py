@@ -15,6 +15,10 @@ from makolet.store.store import Episode, Store
 KINDS = ("takes", "audio", "versions", "scratch")
 
 
+Candidate = tuple[str, Location, float]
+"""A kind, a file, and when it may last have been in use."""
+
+
 class Unused(NamedTuple):
     kind: str
     file: Location
@@ -36,21 +40,25 @@ def prune(store: Store, age: dt.timedelta, delete: bool) -> tuple[list[Unused], 
     return old, [each for each in unused if each.modified >= limit]
 
 
-def _candidates(store: Store, limit: float) -> Iterator[tuple[str, Location]]:
+def _candidates(store: Store, limit: float) -> Iterator[Candidate]:
     """A plan that cannot be read stops it all, since any audio might be that episode's."""
     needed: set[str] = set()
     for episode in map(store.episode, store.episode_ids()):
         if episode.claim_file.exists() or episode.plan_file.exists():
             with episode.lock():
                 yield from _of_episode(episode, limit, needed)
-    yield from (("audio", file) for file in store.audio_files() if file.stem not in needed)
-    yield from (("scratch", file) for file in store.inside.glob("drafts/*.json"))
-    yield from (("scratch", file) for file in store.root.rglob(f".{'?' * 32}.part"))
+    yield from (("audio", file, 0) for file in store.audio_files() if file.stem not in needed)
+    yield from (("scratch", file, 0) for file in store.inside.glob("drafts/*.json"))
+    yield from (("scratch", file, 0) for file in store.root.rglob(f".{'?' * 32}.part"))
 
 
-def _of_episode(episode: Episode, limit: float, needed: set[str]) -> Iterator[tuple[str, Location]]:
+def _of_episode(episode: Episode, limit: float, needed: set[str]) -> Iterator[Candidate]:
     """Adds to `needed` the audio of every take that stays, and of what is still to be made."""
     plan, takes = episode.plan(), episode.takes()
+    # A take that was replaced a minute ago is young, however long ago it was made.
+    changed = max(
+        f.stat().st_mtime for f in (episode.plan_file, episode.pointer_file) if f.exists()
+    )
     chosen = takes.selection(plan.segments)
     needed.update(request.key for s, take in chosen if not take for request in s.requests)
     # A segment that waits for a producer keeps all of its takes to choose from.
@@ -61,18 +69,21 @@ def _of_episode(episode: Episode, limit: float, needed: set[str]) -> Iterator[tu
     }
     for file, take in takes.stored():
         if file not in kept:
-            yield "takes", file
-        if take and (file in kept or file.stat().st_mtime >= limit):
+            yield "takes", file, changed
+        if take and (file in kept or max(changed, file.stat().st_mtime) >= limit):
             needed.update(piece.request.key for piece in take.pieces)
     delivered = episode.delivered()
     # The current one may be waiting for approval.
     versions = {version_of(plan, [(s, t) for s, t in chosen if t]), delivered and delivered.version}
     for name in set(objects.names_in(episode.folder / "versions")) - versions:
-        yield from (("versions", file) for file in episode.version_folder(name).glob("[!.]*"))
+        yield from (
+            ("versions", file, changed) for file in episode.version_folder(name).glob("[!.]*")
+        )
 
 
-def _measured(candidate: tuple[str, Location]) -> Unused | None:
+def _measured(candidate: Candidate) -> Unused | None:
+    kind, file, used = candidate
     with suppress(FileNotFoundError):
-        stat = candidate[1].stat()
-        return Unused(*candidate, stat.st_size, stat.st_mtime)
+        stat = file.stat()
+        return Unused(kind, file, stat.st_size, max(used, stat.st_mtime))
     return None

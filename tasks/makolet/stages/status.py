@@ -74,7 +74,7 @@ def summary(episode: Episode) -> Summary | None:
     if not (planned := objects.stamp(episode.plan_file)):
         return None
     takes = objects.names_in(episode.takes_folder)
-    stamp = digest(planned, objects.stamp(episode.pointer_file), takes)
+    stamp = digest(str(episode.folder), planned, objects.stamp(episode.pointer_file), takes)
     with suppress(DamagedError):
         if (known := objects.load(episode.summary_file, Summary)) and known.stamp == stamp:
             return known

@@ -8,7 +8,7 @@ import tomlkit
 from makolet.engines import load_engine
 from makolet.errors import MakoletError
 from makolet.files import MAX_SCRIPT_BYTES, read_text, replacing
-from makolet.hebrew.entries import complete
+from makolet.hebrew.entries import complete, latin_words
 from makolet.hebrew.letters import WORD, unpoint
 from makolet.hebrew.syllables import restressed, syllables_of
 from makolet.lexicon.editing import set_row
@@ -58,6 +58,12 @@ def write_word(table: Path, term: str, forms: Sequence[str], is_english: bool) -
     row["hebrew"] = " ".join(form for form in given if HEBREW_LETTER.search(form))
     row["ipa"] = " ".join(form for form in given if not HEBREW_LETTER.search(form))
     row["english"] = "yes" if is_english else ""
+    if is_english and HEBREW_LETTER.search(term):
+        raise MakoletError("A word in Hebrew letters cannot be said as English.")
+    wanted = min(len(term.split()), len(latin_words(term)))
+    counts = len(WORD.findall(row["hebrew"])), len(row["ipa"].split())
+    if any(0 < count < wanted for count in counts):
+        raise MakoletError(f'"{term}" is {wanted} words. Give them all, with spaces between.')
     entry = entry_from(row, table, 0)
     if not is_english:
         found = complete(entry)
@@ -121,6 +127,10 @@ def affected_episodes(show: Show, term: str) -> Iterator[tuple[str, list[str]]]:
                 old.id for old, new in pairs if _sent(old, plan.show) != _sent(new, plan.show)
             ]:
                 yield episode.id, changed
+
+
+def requests_under(show: Show, segment: Segment) -> list[str]:
+    return _sent(Passes(show).annotate([segment])[0], show)
 
 
 def _sent(segment: Segment, show: Show) -> list[str]:

@@ -26,6 +26,8 @@ class Plan(Stored):
     segments: tuple[Segment, ...]
     closing: tuple[Cue, ...]
     findings: tuple[Finding, ...]
+    own_entries: str | None = None
+    """A hash of those rows of the show's lexicons that its words could match."""
     basis: str | None = None
     """A hash of all that it was planned from."""
 

@@ -129,7 +129,7 @@ def stamp(location: Location) -> str | None:
         stat = location.stat()
     except FileNotFoundError:
         return None
-    return f"{stat.st_size} {stat.st_mtime_ns}"
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ino}"
 
 
 def holds(location: Location, sha256: str) -> bool:

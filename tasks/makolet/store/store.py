@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from difflib import get_close_matches
@@ -16,6 +17,7 @@ from makolet.hashing import digest
 from makolet.records import Piece, Take
 from makolet.store import objects
 from makolet.store.documents import CastMember, Claim, Master, Plan
+from makolet.store.moving import as_found_in
 from makolet.store.objects import Location
 from makolet.store.takes import Takes
 
@@ -113,6 +115,9 @@ class Episode:
         return self.folder_under(delivered.output if (delivered := self.delivered()) else None)
 
     def folder_under(self, output: str | None) -> Location:
+        """A relative `output` starts from the store."""
+        if output and "://" not in output and not Path(output).is_absolute():
+            output = os.path.normpath(Path(str(self.store.root), output))
         return (objects.locate(output) if output else self.store.root) / self.id
 
     def lock(self) -> AbstractContextManager[None]:
@@ -126,7 +131,8 @@ class Episode:
         try:
             data = self.plan_file.read_bytes()
             if not self._parsed or self._parsed[0] != data:
-                self._parsed = data, objects.parse(data, self.plan_file, Plan)
+                plan, root = objects.parse(data, self.plan_file, Plan), self.store.root
+                self._parsed = data, as_found_in(root, plan) if isinstance(root, Path) else plan
         except (FileNotFoundError, DamagedError):
             problem = f"{self.plan_file} is missing or damaged."
             raise DamagedError(f"{problem} Render the script again.") from None

@@ -77,7 +77,9 @@ class Takes:
         self._listed(segment, "decision").add(sequence)
 
     def request_retake(self, segment: Segment) -> None:
-        self.decide(segment, "retake", max(self._listed(segment, "take"), default=-1) + 1)
+        # A take that was turned down and then pruned must not come back.
+        had = [*self._listed(segment, "take"), *self._asked_for(segment)]
+        self.decide(segment, "retake", max(had, default=-1) + 1)
 
     def selected(self, segment: Segment) -> Take | None:
         """The take that the producer chose, or the first to pass since the last redo."""
@@ -110,14 +112,13 @@ class Takes:
     def first_wanted(self, segment: Segment) -> int:
         """The first take since the last redo that the wanted take belongs to."""
         wanted = self.decision(segment).number
-        decisions = (
-            objects.load(self._file(segment, "decision", n), Decision)
-            for n in self._listed(segment, "decision")
-        )
-        return max(
-            (d.number for d in decisions if d and d.action == "retake" and d.number <= wanted),
-            default=0,
-        )
+        return max((number for number in self._asked_for(segment) if number <= wanted), default=0)
+
+    def _asked_for(self, segment: Segment) -> list[int]:
+        """The take that each redo started from."""
+        files = (self._file(segment, "decision", n) for n in self._listed(segment, "decision"))
+        decisions = (objects.load(file, Decision) for file in files)
+        return [each.number for each in decisions if each and each.action == "retake"]
 
     def has_failed(self, segment: Segment) -> bool:
         """Whether takes were made since the last decision, and none of them passed."""
