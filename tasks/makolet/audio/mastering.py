@@ -24,7 +24,7 @@ _AMPLE_BITRATE = 128
 # The codec, the limiter's ceiling that leaves room for the codec's overshoot, and the gain
 # that makes up for what limiter and codec take from typical speech.
 _FORMATS = {
-    "mp3": ({"acodec": "libmp3lame", "format": "mp3"}, -2.0, 0.7),
+    "mp3": ({"acodec": "libmp3lame", "format": "mp3"}, -2.5, 0.8),
     "m4a": ({"acodec": "aac", "format": "ipod", "movflags": "+faststart"}, -3.0, 0.5),
     "wav": ({"acodec": "pcm_s16le", "format": "wav", "rf64": "auto"}, -1.7, 0.3),
 }
