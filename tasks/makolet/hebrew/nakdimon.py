@@ -1,11 +1,13 @@
 """Nakdimon: for each letter, the odds of each niqqud, of a dagesh, and of shin against sin."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from makolet.errors import MakoletError
 from makolet.hebrew.letters import (
     PATAH,
     SHIN_DOT,
@@ -77,3 +79,9 @@ def _log_softmax(logits: np.ndarray) -> np.ndarray:
     """Without the padding class."""
     real = logits[..., 1:] - logits[..., 1:].max(-1, keepdims=True)
     return np.asarray(real - np.log(np.exp(real).sum(-1, keepdims=True)))
+
+
+def fetch_ahead() -> None:
+    """So that a first render leaves all that an offline one needs. Its own use reports a failure."""
+    with suppress(MakoletError):
+        fetch(MODEL)

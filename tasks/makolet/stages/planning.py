@@ -9,6 +9,7 @@ from pathlib import Path
 from makolet.engines import load_engine
 from makolet.errors import DamagedError, InputError, MakoletError
 from makolet.hashing import digest
+from makolet.hebrew import nakdimon
 from makolet.records import Finding, Segment
 from makolet.show import Show
 from makolet.spoken.dates import ambiguous_dates
@@ -44,6 +45,7 @@ def bring_up_to_date(episode: Episode, draft: Plan) -> None:
 def commit(episode: Episode, tagged: Plan) -> None:
     """Finish the plan, claim its id, and remember its new speakers' voices."""
     store = episode.store
+    nakdimon.fetch_ahead()
     with episode.lock(), store.casting_lock():
         plan, casting = _convert(tagged)
         claim_id(episode, plan)
