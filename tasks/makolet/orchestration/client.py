@@ -74,6 +74,11 @@ class Airflow:
         if self.call("POST", f"dags/{dag}/dagRuns", body) is None and self.outcome(dag, run):
             self.call("POST", f"dags/{dag}/dagRuns/{run}/clear", {"dry_run": False})
 
+    def start_for(self, episode: Episode, dag: str, conf: dict[str, str]) -> str:
+        """Always a new run. Returns its name, from which the review page finds the episode."""
+        self.start(dag, run := f"{episode.id}__{uuid.uuid4().hex[:12]}", conf)
+        return run
+
     def outcome(self, dag: str, run: str) -> str | None:
         state: str = self.call("GET", f"dags/{dag}/dagRuns/{run}")["state"]
         return state if state in ("success", "failed") else None
@@ -83,8 +88,8 @@ class Airflow:
 
     def finish(self, episode: Episode) -> Result:
         """The store says what needs a take, so no task index or active DAG has to be found."""
-        wanted, run = pending_segments(episode), f"{episode.id}__{uuid.uuid4().hex[:12]}"
-        self.start(REDO_DAG, run, {"episode": episode.id})
+        wanted = pending_segments(episode)
+        run = self.start_for(episode, REDO_DAG, {"episode": episode.id})
         while not (state := self.outcome(REDO_DAG, run)):
             time.sleep(POLL_SECONDS)
         takes = episode.takes()

@@ -101,4 +101,4 @@ def check(episode_id: str, version: str) -> str:
 def deliver(episode_id: str, version: str) -> str:
     episode = _episode(episode_id)
     made = delivery.deliver(episode, version)
-    return str(episode.delivery_folder / made.audio)
+    return str(episode.folder_under(made.output) / made.audio)

@@ -70,10 +70,9 @@ class AirflowJobs:
         self._airflow = airflow
 
     def start(self, episode: Episode, plan_anew: bool) -> str:
-        dag, run = RENDER_DAG if plan_anew else REDO_DAG, f"{episode.id}__{uuid.uuid4().hex[:12]}"
+        dag = RENDER_DAG if plan_anew else REDO_DAG
         conf = {"script": episode.plan().script} if plan_anew else {"episode": episode.id}
-        self._airflow.start(dag, run, conf)
-        return f"{dag}.{run}"
+        return f"{dag}.{self._airflow.start_for(episode, dag, conf)}"
 
     def progress(self, job: str) -> Progress:
         dag, _, run = job.partition(".")

@@ -109,11 +109,6 @@ class Episode:
         self.takes_folder = self.folder / "takes"
         self._parsed: tuple[bytes, Plan] | None = None
 
-    @property
-    def delivery_folder(self) -> Location:
-        """Under the show's output location, if the last delivery had one."""
-        return self.folder_under(delivered.output if (delivered := self.delivered()) else None)
-
     def folder_under(self, output: str | None) -> Location:
         """A relative `output` starts from the store."""
         if output and "://" not in output and not Path(output).is_absolute():

@@ -98,6 +98,6 @@ def _check_reference(clip: bytes) -> None:
     # Only WAV, whose length its size bounds.
     with suppress(SynthesisError):
         sound = Sound.decode(clip, "The client") if clip.startswith(b"RIFF") else None
-        if sound and shortest <= len(sound.samples) / sound.rate <= longest:
+        if sound and shortest <= sound.seconds <= longest:
             return
     raise HTTPException(422, f"a reference is a WAV of {shortest} to {longest} seconds")

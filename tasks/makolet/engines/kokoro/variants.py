@@ -3,6 +3,7 @@
 import json
 import logging
 import platform
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +55,7 @@ def derived(precision: str) -> Path:
     return derive(f"kokoro-{precision}-{_recipe()}.onnx", build)
 
 
+@cache
 def _recipe() -> str:
     files = [RANGES, *sorted((Path(__file__).parent / "tuning").glob("*.py"))]
     return digest(MODEL.sha256, [*map(file_digest, files)])[:12]
