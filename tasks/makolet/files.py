@@ -8,12 +8,16 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from makolet.errors import InputError
 
-# About 66 hours of speech; a half-hour script is 30 KB.
+if TYPE_CHECKING:
+    from upath import UPath
+
 _NOT_SPACE = re.compile(r"\S")
+BLOCK_BYTES = 1 << 20
+# About 66 hours of speech; a half-hour script is 30 KB.
 MAX_SCRIPT_BYTES = 4_000_000
 MAX_TABLE_BYTES = 20_000_000
 
@@ -50,6 +54,11 @@ def read_stream(stream: BinaryIO, name: str, limit: int, verbatim: bool = False)
     if "\0" in text:
         raise InputError(name, text.count("\n", 0, text.index("\0")) + 1, advice)
     return text if verbatim else text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def blocks_of(path: "Path | UPath") -> Iterator[bytes]:
+    with path.open("rb") as stream:
+        yield from iter(lambda: stream.read(BLOCK_BYTES), b"")
 
 
 @contextmanager

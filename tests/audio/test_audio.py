@@ -37,7 +37,7 @@ def stretches(path):
 @pytest.mark.parametrize("kind", ["mp3", "m4a", "wav"])
 def test_each_format_is_at_level_and_has_chapters(tones, kind):
     result = render(SCRIPT, f'[audio]\nformat = "{kind}"')
-    measured = ffmpeg.measure(ffmpeg.from_file(Path(result.audio)), true_peak=True)
+    measured = ffmpeg.combined([ffmpeg.meter(ffmpeg.from_file(Path(result.audio)))])
     assert abs(measured.integrated + 16) <= 1 and measured.true_peak <= -1
     audio = mutagen.File(result.audio)
     assert audio.info.sample_rate == 44100
@@ -230,7 +230,7 @@ def test_an_episode_too_short_to_measure_keeps_its_rate_and_length(tones):
 def test_our_meter_agrees_with_ffmpegs(pitch):
     time = np.arange(72000) / 24000
     samples = (0.2 * np.sin(2 * np.pi * pitch * time) * (time % 1 < 0.7)).astype(np.float32)
-    theirs = ffmpeg.measure(ffmpeg.from_pipe(24000, 1), [samples]).integrated
+    theirs = ffmpeg.integrated(ffmpeg.from_pipe(24000, 1), [samples])
     assert speech_loudness(samples, 24000) == pytest.approx(theirs, abs=0.2)
 
 

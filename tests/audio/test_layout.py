@@ -3,7 +3,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from makolet.audio.timeline import Layout, MeasuredClip
+from makolet.audio.layout import Layout
+from makolet.audio.timeline import MeasuredClip
 from makolet.pipeline.music import with_music
 from makolet.records import Bed, Chapter, Clip, MusicStop, Pause, Piece, Request, Take, Turn
 from makolet.script.segments import cut_segments

@@ -194,7 +194,7 @@ def test_bright_stereo_music_passes_the_checks_and_keeps_its_sides(kind):
     left = 0.3 * np.sin(2 * np.pi * LOW * np.arange(len(hiss)) / 48000)
     soundfile.write("bed.flac", np.stack([left + hiss, hiss], axis=1), 48000)
     heard = Heard(f"[music: bed.flac] [pause 0s]\n{TALK}", "[music]\nduck = 6", kind)
-    measured = ffmpeg.measure(heard.stream(), true_peak=True)
+    measured = ffmpeg.combined([ffmpeg.meter(heard.stream())])
     assert abs(measured.integrated + 16) <= 1 and measured.true_peak <= -1
     assert heard.level(LOW, 2, 0) > heard.level(LOW, 2, 1) + 20
     assert heard.level(WORDS, 2, 0) == pytest.approx(heard.level(WORDS, 2, 1), abs=0.5)

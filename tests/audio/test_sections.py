@@ -1,4 +1,4 @@
-"""An MP3 that is encoded in sections plays as one that was encoded whole."""
+"""An episode that is encoded in sections plays as one that was encoded whole."""
 
 import json
 import shutil
@@ -11,13 +11,19 @@ import soundfile
 import makolet
 from helpers import clip_file, tone, write
 from makolet.audio import ffmpeg
-from makolet.audio.mastering import Mastering
+from makolet.audio.encoder import Encoder
 
+FRAME_SAMPLES = {"mp3": 1152, "m4a": 1024, "wav": 1}
 LINES = [f"{'Dana' if n % 2 else 'Yoni'}: Line {n}." for n in range(40)]
 
 
-def render(lines=LINES, show=""):
-    write("show.toml", show)
+@pytest.fixture(params=["mp3", "m4a", "wav"])
+def kind(request):
+    return request.param
+
+
+def render(lines=LINES, kind="mp3", settings=""):
+    write("show.toml", f'[audio]\nformat = "{kind}"\n{settings}')
     return makolet.render(write("episode.md", "\n".join(lines)))
 
 
@@ -29,29 +35,35 @@ def sections():
 
 @pytest.fixture
 def encoded(monkeypatch):
-    files, encode = [], Mastering._encode
+    files, encode = [], Encoder._encode
 
     def counted(self, samples, levels, file):
-        files.append(file.name)
+        files.append(file.name.partition(".")[0])
         return encode(self, samples, levels, file)
 
-    monkeypatch.setattr(Mastering, "_encode", counted)
+    monkeypatch.setattr(Encoder, "_encode", counted)
     return files
 
 
-@pytest.mark.parametrize("show", ["", "[audio]\nsample_rate = 48000\nbitrate = 64"])
-@pytest.mark.parametrize("channels", [1, 2])
-def test_two_decoders_hear_each_line_where_its_caption_is(tones, show, channels):
+@pytest.mark.parametrize(
+    ("rate", "channels", "settings"),
+    [(44100, 2, ""), (48000, 1, "sample_rate = 48000\nbitrate = 64")],
+)
+def test_each_line_is_heard_where_its_caption_is(tones, kind, rate, channels, settings):
     soundfile.write("sting.wav", np.tile(tone(1).samples[:, None], channels), 24000)
-    result = render([*LINES, "[clip: sting.wav]"], show)
+    result = render([*LINES, "[clip: sting.wav]"], kind, settings)
     assert len(sections()) > 2
     (status,) = makolet.status("episode")
-    heard, rate = soundfile.read(result.audio, always_2d=True)
-    by_ffmpeg = np.concatenate(
-        [*ffmpeg.decode(ffmpeg.from_file(Path(result.audio)), rate, channels)]
-    )
-    assert heard.shape == by_ffmpeg.shape and np.abs(heard - by_ffmpeg).max() < 0.001
-    assert round(len(heard) / rate, 3) == result.seconds
+    heard = np.concatenate([*ffmpeg.decode(ffmpeg.from_file(Path(result.audio)), rate, channels)])
+    if kind == "m4a":
+        # Its last frame is filled up with silence.
+        assert -0.001 < len(heard) / rate - result.seconds < 1024 / rate + 0.001
+    else:
+        by_libsndfile = soundfile.read(result.audio, always_2d=True)[0]
+        assert heard.shape == by_libsndfile.shape and np.abs(heard - by_libsndfile).max() < 0.001
+        assert round(len(heard) / rate, 3) == result.seconds
+    for cut in np.cumsum([each["frames"] for each in sections()[:-1]]) * FRAME_SAMPLES[kind]:
+        assert np.abs(heard[cut - 1200 : cut + 1200]).max() < 0.0001
     loud = np.flatnonzero(np.abs(heard[:, 0]) > 0.02)
     breaks = np.flatnonzero(np.diff(loud) > rate * 0.1)
     starts, ends = loud[[0, *(breaks + 1)]][:-1] / rate, loud[breaks] / rate
@@ -60,9 +72,9 @@ def test_two_decoders_hear_each_line_where_its_caption_is(tones, show, channels)
     assert np.allclose(starts[1:] - ends[:-1], 0.43, atol=0.02)
 
 
-def test_the_sections_measure_as_the_whole_file_does(tones):
+def test_the_sections_measure_as_the_whole_file_does(tones, kind):
     tones.override = lambda request: tone(0.6, level=0.05 + 0.01 * len(request.spoken))
-    audio = Path(render().audio)
+    audio = Path(render(kind=kind).audio)
     master = json.loads(Path("episodes/_store/episodes/episode/delivered.json").read_text())[
         "master"
     ]
@@ -72,15 +84,15 @@ def test_the_sections_measure_as_the_whole_file_does(tones):
     assert [*master["loudness"].values()] == pytest.approx(whole, abs=0.11)
 
 
-def test_a_redo_encodes_one_section_and_gives_what_a_whole_encoding_would(tones, encoded):
-    render()
+def test_a_redo_encodes_one_section_and_gives_what_a_whole_encoding_would(tones, encoded, kind):
+    render(kind=kind)
     segment = makolet.status("episode")[0].segments[20].id
     encoded.clear()
     redone = Path(makolet.redo("episode", [segment]).audio).read_bytes()
     assert len(encoded) == 1
     shutil.rmtree("episodes/_store/episodes/episode/versions")
     encoded.clear()
-    assert Path(render().audio).read_bytes() == redone
+    assert Path(render(kind=kind).audio).read_bytes() == redone
     assert len(set(encoded)) == len(sections())
 
 
@@ -91,13 +103,16 @@ def test_a_new_first_line_leaves_the_later_sections(tones, encoded):
     assert 1 <= len(encoded) <= 2 < len(sections())
 
 
-def test_a_damaged_section_is_never_copied(tones, encoded):
-    whole = Path(render().audio).read_bytes()
-    (stored,) = Path("episodes/_store").glob("**/versions/*/episode.mp3")
-    stored.write_bytes(whole[:-2000] + bytes(100) + whole[-1900:])
+def test_a_damaged_section_is_never_copied(tones, encoded, kind):
+    whole = Path(render(kind=kind).audio).read_bytes()
+    (stored,) = Path("episodes/_store").glob(f"**/versions/*/episode.{kind}")
+    middle = len(whole) // 2
+    stored.write_bytes(whole[:middle] + b"U" * 4 + whole[middle + 4 :])
     encoded.clear()
-    assert Path(render().audio).read_bytes() == stored.read_bytes() == whole
+    assert Path(render(kind=kind).audio).read_bytes() == stored.read_bytes() == whole
     assert len(encoded) == 1
+    stored.write_bytes(b"Not audio at all.")
+    assert Path(render(kind=kind).audio).read_bytes() == stored.read_bytes() == whole
 
 
 def test_music_is_never_cut_and_new_music_is_heard(tones):

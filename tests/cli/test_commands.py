@@ -22,7 +22,7 @@ def test_render_status_and_redo():
     write("ep 1.md", SCRIPT)
     first = run_json("render", "ep 1.md", "-o", "out")
     assert (first["episode"], first["synthesized"], first["failed"]) == ("ep-1", 4, [])
-    measured = ffmpeg.measure(ffmpeg.from_file(Path(first["audio"])), true_peak=True)
+    measured = ffmpeg.combined([ffmpeg.meter(ffmpeg.from_file(Path(first["audio"])))])
     assert abs(measured.integrated + 16) <= 1 and measured.true_peak <= -1
     segment = run_json("plan", "ep 1.md")["segments"][1]["id"]
     again = run_json("redo", "ep-1", segment, "-o", "out")

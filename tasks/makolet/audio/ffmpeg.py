@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -18,17 +18,18 @@ import numpy as np
 
 from makolet.audio.sound import Samples
 from makolet.errors import MakoletError
+from makolet.files import BLOCK_BYTES
 from makolet.records import Decibels, Lufs, Record
 
 # BS.1770 ignores all that is quieter.
 _GATE_LUFS = -70.0
-_BLOCK_BYTES = 1 << 20
 # With this much for each channel, LAME's slow search for where to hide its noise is not needed.
 _AMPLE_KILOBITS = 128
-_CODECS = {
-    "mp3": {"acodec": "libmp3lame", "format": "mp3"},
-    "m4a": {"acodec": "aac", "format": "ipod", "movflags": "+faststart"},
-    "wav": {"acodec": "pcm_s16le", "format": "wav", "rf64": "auto"},
+_CODECS = {"mp3": "libmp3lame", "m4a": "aac", "wav": "pcm_s16le"}
+MUXERS: dict[str, dict[str, Any]] = {
+    "mp3": {"format": "mp3"},
+    "m4a": {"format": "ipod", "movflags": "+faststart"},
+    "wav": {"format": "wav", "rf64": "auto"},
 }
 
 
@@ -67,6 +68,11 @@ def from_file(path: Path) -> Any:
 
 def from_pipe(rate: int, channels: int) -> Any:
     return ffmpeg.input("pipe:", format="f32le", ar=rate, ac=channels, probesize=32).audio
+
+
+def from_bytes(**options: Any) -> Any:
+    """Return the sound of a file that is fed to the job."""
+    return ffmpeg.input("pipe:", probesize=4096, **options)["a:0"]
 
 
 @contextmanager
@@ -115,14 +121,12 @@ def decode(stream: Any, rate: int, channels: int) -> Iterator[Samples]:
     """Yield a stream's samples in blocks of shape (frames, channels)."""
     job = stream.output("pipe:", format="f32le", ar=rate, ac=channels)
     with tempfile.TemporaryFile() as log, _running(job, log, stdout=subprocess.PIPE) as process:
-        while data := cast(IO[bytes], process.stdout).read(_BLOCK_BYTES):
+        while data := cast(IO[bytes], process.stdout).read(BLOCK_BYTES):
             yield np.frombuffer(data, "<f4").reshape(-1, channels)
 
 
-def measure(
-    stream: Any, blocks: Iterable[Samples | bytes] = (), true_peak: bool = False
-) -> Loudness:
-    return combined([meter(stream, blocks, true_peak)])
+def integrated(stream: Any, blocks: Iterable[Samples]) -> Lufs | None:
+    return combined([meter(stream, blocks, true_peak=False)]).integrated
 
 
 def meter(stream: Any, blocks: Iterable[Samples | bytes] = (), true_peak: bool = True) -> Metered:
@@ -149,10 +153,17 @@ def combined(parts: Sequence[Metered]) -> Loudness:
 
 
 def encode(
-    job: Any, blocks: Iterable[Samples], target: Path, metadata: Path | None = None
+    job: Any,
+    blocks: Iterable[Samples],
+    target: Path,
+    decoding: Mapping[str, Any] | None,
+    metadata: Path | None = None,
 ) -> Metered:
-    """Run a job that writes `target`, and measure that file. An MP3 is measured as it grows."""
-    if target.suffix != ".mp3":
+    """Run a job that writes `target`, and measure that file.
+
+    With options for `decoding` it as a stream, it is measured as it grows.
+    """
+    if not decoding:
         run(job, blocks, metadata)
         return meter(from_file(target))
     target.write_bytes(b"")
@@ -163,11 +174,10 @@ def encode(
             is_last = False
             while not is_last:
                 is_last = is_written.wait(0.05)
-                yield from iter(lambda: stream.read(_BLOCK_BYTES), b"")
+                yield from iter(lambda: stream.read(BLOCK_BYTES), b"")
 
     with ThreadPoolExecutor(1) as pool:
-        decoder = ffmpeg.input("pipe:", format="mp3", probesize=4096).audio
-        metered = pool.submit(meter, decoder, written())
+        metered = pool.submit(meter, from_bytes(**decoding), written())
         try:
             run(job, blocks, metadata)
         finally:
@@ -176,8 +186,8 @@ def encode(
 
 
 def codec_options(kind: str, kilobits: int, channels: int) -> dict[str, Any]:
-    """Return ffmpeg's output options for one of the delivery formats."""
-    options = _CODECS[kind] | {"audio_bitrate": f"{kilobits}k"}
+    """Return ffmpeg's options for the codec of one of the delivery formats."""
+    options = {"acodec": _CODECS[kind], "audio_bitrate": f"{kilobits}k"}
     is_ample = kind == "mp3" and kilobits >= _AMPLE_KILOBITS * channels
     return options | {"compression_level": "7"} if is_ample else options
 

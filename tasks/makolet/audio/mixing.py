@@ -24,7 +24,7 @@ def measure_clip(file: Path, rate: int, channels: int) -> MeasuredClip:
             frames += len(block)
             yield block
 
-    loudness = ffmpeg.measure(ffmpeg.from_pipe(rate, channels), counted()).integrated
+    loudness = ffmpeg.integrated(ffmpeg.from_pipe(rate, channels), counted())
     if not frames:
         raise InputError(file, None, "holds no audio. Replace it.")
     return MeasuredClip(frames, loudness)

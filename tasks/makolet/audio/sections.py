@@ -1,29 +1,29 @@
-"""An MP3 is encoded in sections that meet in silence.
+"""An episode is encoded in sections that meet in silence.
 
-Sections are encoded side by side, and after a redo or an edit only those that changed are.
+So encoding can begin before the last take is made, and use all cores. After a redo or an edit,
+only the sections that changed are encoded again.
 """
 
+import threading
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property, partial
 from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
+from typing import TypeVar
 
-from makolet.audio.ffmpeg import Metered
-from makolet.audio.timeline import Placement, Timeline
+from makolet.audio.containers import Container, Levels
+from makolet.audio.ffmpeg import FfmpegError, Metered
+from makolet.audio.timeline import Placement, Slot, Timeline, Underlay
+from makolet.files import BLOCK_BYTES, blocks_of
 from makolet.hashing import digest
-from makolet.records import Clip, Decibels, Record, Stored
+from makolet.records import Clip, Record, Stored
 
-_BLOCK_BYTES = 1 << 20
-
-
-class Levels(Record):
-    """These are the gain before the limiter, and the limiter's ceiling."""
-
-    boost: Decibels
-    ceiling: Decibels
+PlacedT = TypeVar("PlacedT", Placement, Slot, Underlay)
 
 
 class Section(Record):
@@ -49,24 +49,30 @@ class Sections(Stored):
 
 def split(timeline: Timeline) -> list[Timeline]:
     """Return each section as a timeline of its own, which starts from zero."""
-    placements, slots, parts = timeline.placements, timeline.slots, []
-    starts, slot_starts = [each.start for each in placements], [each.start for each in slots]
-    for start, end in pairwise([0, *timeline.cuts, timeline.frames]):
-        placed = placements[bisect_left(starts, start) : bisect_left(starts, end)]
-        spoken = slots[bisect_left(slot_starts, start) : bisect_left(slot_starts, end)]
-        part = Timeline(timeline.rate, timeline.channels, end - start, offset=start)
-        part.placements = [replace(each, start=each.start - start) for each in placed]
-        part.slots = [
-            each.model_copy(update={"start": each.start - start, "end": each.end - start})
-            for each in spoken
-        ]
-        part.underlays = [
-            replace(each, start=each.start - start, end=each.end - start)
-            for each in timeline.underlays
-            if start <= each.start < end
-        ]
-        parts.append(part)
-    return parts
+    edges = pairwise([0, *timeline.cuts, timeline.frames])
+    return [part_of(timeline, start, end) for start, end in edges]
+
+
+def part_of(timeline: Timeline, start: int, end: int) -> Timeline:
+    """Return what lies between two cuts as a timeline of its own."""
+
+    def within(items: list[PlacedT]) -> list[PlacedT]:
+        first, last = (bisect_left(items, at, key=attrgetter("start")) for at in (start, end))
+        return items[first:last]
+
+    part = Timeline(timeline.rate, timeline.channels, end - start, offset=start)
+    part.placements = [
+        replace(each, start=each.start - start) for each in within(timeline.placements)
+    ]
+    part.slots = [
+        each.model_copy(update={"start": each.start - start, "end": each.end - start})
+        for each in within(timeline.slots)
+    ]
+    part.underlays = [
+        replace(each, start=each.start - start, end=each.end - start)
+        for each in within(timeline.underlays)
+    ]
+    return part
 
 
 def key_of(part: Timeline, clips: Mapping[str, str], *settings: object) -> str:
@@ -87,20 +93,31 @@ def _sound_of(placement: Placement) -> object:
 class Earlier:
     """These are the sections of an earlier version, which a new one may copy."""
 
-    def __init__(self, known: Sections, audio: Path) -> None:
-        self.levels, self._audio = known.levels, audio
-        self._places = dict(_places_from_the_end(known.sections))
+    def __init__(self, known: Sections, audio: Path, container: Container, scratch: Path) -> None:
+        self.levels, self._places = known.levels, dict(_places_from_the_end(known.sections))
+        self._unpack = partial(container.frames_of, audio, scratch)
+        self._guard = threading.Lock()
 
     def copy(self, key: str, target: Path) -> Section | None:
         """Copy out and return the section with this key, or None if it is gone or damaged."""
         if key not in self._places:
             return None
+        with self._guard:
+            frames = self._frames
+        if not frames:
+            return None
         section, distance = self._places[key]
-        with suppress(OSError, ValueError), self._audio.open("rb") as old, target.open("wb") as new:
+        with suppress(OSError, ValueError), frames.open("rb") as old, target.open("wb") as new:
             old.seek(-distance, 2)
-            for start in range(0, section.size, _BLOCK_BYTES):
-                new.write(old.read(min(_BLOCK_BYTES, section.size - start)))
+            for start in range(0, section.size, BLOCK_BYTES):
+                new.write(old.read(min(BLOCK_BYTES, section.size - start)))
         return section if target.exists() and crc_of(target) == section.crc else None
+
+    @cached_property
+    def _frames(self) -> Path | None:
+        with suppress(OSError, FfmpegError):
+            return self._unpack()
+        return None
 
 
 def _places_from_the_end(
@@ -118,7 +135,6 @@ def _places_from_the_end(
 
 def crc_of(file: Path) -> int:
     crc = 0
-    with file.open("rb") as stream:
-        while block := stream.read(_BLOCK_BYTES):
-            crc = zlib.crc32(block, crc)
+    for block in blocks_of(file):
+        crc = zlib.crc32(block, crc)
     return crc

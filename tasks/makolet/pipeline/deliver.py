@@ -13,6 +13,7 @@ from pathlib import Path
 from makolet.audio.originals import repaired_ending
 from makolet.audio.side_files import SIDE_ENDINGS
 from makolet.errors import InputError, MakoletError
+from makolet.files import blocks_of
 from makolet.pipeline.ingest import ingest, read_source
 from makolet.pipeline.standing import Hold, Rules, Standing, is_transcribed
 from makolet.pipeline.stitch import cut_of
@@ -174,6 +175,5 @@ def _is_cut_short(episode: Episode, file: Location) -> bool:
     original = episode.version_folder(delivery.master.version) / file.name
     if not original.exists():
         return not file.stat().st_size
-    with file.open("rb") as short, original.open("rb") as whole:
-        blocks = iter(lambda: short.read(1 << 20), b"")
-        return all(block == whole.read(len(block)) for block in blocks)
+    with original.open("rb") as whole:
+        return all(block == whole.read(len(block)) for block in blocks_of(file))

@@ -58,6 +58,11 @@ class Recorder:
         for request in sorted(distinct(self.missing), key=lambda each: -len(each.input)):
             pool.submit(self._audio, request)
 
+    @property
+    def is_queued(self) -> bool:
+        """Tell whether all the audio was asked for at the start."""
+        return bool(self._session and self._session.queue)
+
     def stop(self) -> None:
         if self._session:
             self._session.stop()

@@ -3,9 +3,11 @@
 from makolet.engines.budget import Budget
 from makolet.errors import MakoletError
 from makolet.pipeline.deliver import HeldError, deliver
+from makolet.pipeline.head_start import HeadStart
 from makolet.pipeline.standing import Hold, Rules
 from makolet.pipeline.stitch import cut_of, stitch
 from makolet.pipeline.synthesize import OnProgress, Outcome, describe_failures, synthesize
+from makolet.pipeline.workbench import Workbench
 from makolet.qa.findings import all_findings
 from makolet.records import Finding, Record, Seconds
 from makolet.store.documents import Delivery, Plan
@@ -47,11 +49,15 @@ def run(
 ) -> Result:
     """Synthesise, stitch and deliver a plan. The caller holds the episode's lock."""
     takes = episode.takes()
-    outcome = synthesize(plan.segments, plan.show, takes, budget, progress)
-    require_whole(plan, outcome)
-    cut = cut_of(plan, takes)
+    with Workbench(plan, episode) as bench:
+        # A repair is spliced into its old recording in one pass.
+        head_start = None if plan.original else HeadStart(bench, takes)
+        outcome = synthesize(plan.segments, plan.show, takes, budget, progress, head_start)
+        require_whole(plan, outcome)
+        cut = cut_of(plan, takes)
+        master = stitch(cut, bench)
     try:
-        delivery = deliver(cut, stitch(cut, episode), episode, takes, rules)
+        delivery = deliver(cut, master, episode, takes, rules)
     except HeldError as error:
         raise NotDeliveredError(str(error), undelivered(plan, outcome, error.hold)) from None
     return delivered(plan, outcome, delivery, episode, takes)

@@ -13,14 +13,16 @@ import numpy as np
 
 from makolet.audio import captions, carried_tags, ffmpeg
 from makolet.audio.carried_tags import Move
+from makolet.audio.layout import Layout
 from makolet.audio.mix_monitor import MixMonitor, waveform_of
 from makolet.audio.mixing import mix
 from makolet.audio.originals import Encoding, encoding_of
 from makolet.audio.side_files import write_side_files
 from makolet.audio.sound import Samples, to_samples
 from makolet.audio.splicing import Splice, spliced
-from makolet.audio.timeline import ChapterMark, Layout, Placement, Slot, Timeline, moved
+from makolet.audio.timeline import ChapterMark, Placement, Slot, Timeline, moved
 from makolet.errors import MakoletError
+from makolet.files import blocks_of
 from makolet.records import Mended, Seconds
 from makolet.store.documents import Cut, Join, Master, Original, Repair
 from makolet.store.episode import Episode
@@ -56,8 +58,11 @@ def splice(episode: Episode, cut: Cut, original: Original, folder: Path) -> Mast
                 metered = ffmpeg.meter(ffmpeg.from_file(audio))
             else:
                 source = ffmpeg.from_pipe(rate, encoding.channels)
-                job = source.output(f"file:{audio}", **encoding.options)
-                metered = ffmpeg.encode(job, blocks, audio, folder / "metadata")
+                muxer = ffmpeg.MUXERS[encoding.ending]
+                job = source.output(f"file:{audio}", **encoding.options, **muxer)
+                # The other formats cannot be read until their headers are written, at the end.
+                decoding = muxer if encoding.ending == "mp3" else None
+                metered = ffmpeg.encode(job, blocks, audio, decoding, folder / "metadata")
                 carried_tags.carry(old, audio, move, _mended(cut, original, timeline, move))
     chapters = _chapters(original, embedded, cut.plan.details.title, move)
     cues = [
@@ -168,8 +173,7 @@ def _repair(splices: Sequence[Splice], rate: int, folder: Path) -> Repair:
     job = ffmpeg.from_pipe(rate, 1).output(
         f"file:{folder / _BEFORE_FILE}", ar=24000, audio_bitrate="48k"
     )
-    with (folder / "removed").open("rb") as removed:
-        ffmpeg.run(job, iter(lambda: removed.read(1 << 20), b""))
+    ffmpeg.run(job, blocks_of(folder / "removed"))
     lengths = ((each.end - each.start) / rate + _BEFORE_GAP_SECONDS for each in splices)
     joins = (
         Join(start=each.start, end=each.end, before=round(at, 3))

@@ -6,9 +6,11 @@ from collections.abc import Callable, Container, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from itertools import chain
 from queue import SimpleQueue
 
 from makolet.engines.budget import Budget
+from makolet.pipeline.head_start import HeadStart, longest_first
 from makolet.pipeline.listen import BATCH_TAKES, Listening, is_unheard, listens_to
 from makolet.pipeline.record import Recorder
 from makolet.recognition.threads import workers as listening_workers
@@ -39,6 +41,7 @@ def synthesize(
     takes: Takes,
     budget: Budget,
     progress: OnProgress | None = None,
+    head_start: HeadStart | None = None,
 ) -> Outcome:
     """Try every segment that needs a take; one that fails does not stop the others."""
     store, outcome = Store.of(show), Outcome()
@@ -56,12 +59,21 @@ def synthesize(
         budget.require(request for recorder in recorders.values() for request in recorder.missing)
         listened_to = [name for name in recorders if listens_to(name, show)]
         listening = Listening(show, store, takes) if listened_to else None
+        if head_start:
+            stack.enter_context(head_start.following(chain(*work.values())))
         # All are opened first, so that one engine's missing key stops the run before another spends.
         workers = {name: recorder.start() for name, recorder in recorders.items()}
         done, total = 0, sum(len(segment.text) for each in work.values() for segment in each)
         for name, recorder in recorders.items():
             loop = _TakeLoop(recorder, listening if name in listened_to else None, takes, show)
-            for segment in stack.enter_context(closing(loop.finish(work[name], workers[name]))):
+            # An engine that batches makes its pieces by length, whatever is waited for.
+            if head_start and not recorder.is_queued:
+                ordered = head_start.in_order(work[name], workers[name])
+            else:
+                ordered = longest_first(work[name])
+            for segment in stack.enter_context(closing(loop.finish(ordered, workers[name]))):
+                if head_start:
+                    head_start.finished(segment)
                 if not (take := takes.selected(segment)):
                     findings = loop.last_take[segment.id].findings
                     outcome.failed[segment.id] = "; ".join(f.message for f in findings)
@@ -105,8 +117,7 @@ class _TakeLoop:
         speaking = ThreadPoolExecutor(workers, "speaking")
         hearing = ThreadPoolExecutor(listening_workers(), "listening")
         finished: SimpleQueue[Future[Sequence[Segment]]] = SimpleQueue()
-        # Longest first, so that no core idles at the end while another starts a long one.
-        ready: Sequence[Segment] = sorted(segments, key=lambda segment: -len(segment.text))
+        ready = segments
         unheard: list[Segment] = []
         recordings: set[Future[Sequence[Segment]]] = set()
         running, is_first_pass = 0, True

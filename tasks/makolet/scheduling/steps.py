@@ -19,6 +19,7 @@ from makolet.pipeline import deliver as gate
 from makolet.pipeline import stitch as stitching
 from makolet.pipeline import synthesize as synthesis
 from makolet.pipeline.plan import Planner
+from makolet.pipeline.workbench import Workbench
 from makolet.records import Stored
 from makolet.scheduling.names import SHOW_VARIABLE
 from makolet.show import Show, load_show
@@ -146,7 +147,9 @@ def synthesize(episode_id: str, segment_ids: Sequence[str]) -> list[str]:
 
 def stitch(episode_id: str) -> str:
     episode = the_episode(episode_id)
-    return stitching.stitch(stitching.cut_of(episode.plan(), episode.takes()), episode).version
+    cut = stitching.cut_of(episode.plan(), episode.takes())
+    with Workbench(cut.plan, episode) as bench:
+        return stitching.stitch(cut, bench).version
 
 
 def check(episode_id: str) -> str:

@@ -1,0 +1,145 @@
+"""Sections are encoded during synthesis, and the episode is the same as if they were not."""
+
+import json
+import re
+import shutil
+import tempfile
+import threading
+from pathlib import Path
+
+import pytest
+import soundfile
+
+import makolet
+from helpers import clip_file, tone, write
+from makolet.audio import ffmpeg
+from makolet.audio.encoder import Encoder
+from makolet.audio.levelling import sample_of
+from makolet.errors import MakoletError, SynthesisError
+
+LINES = [f"{'Dana' if n % 2 else 'Yoni'}: Line {n}." for n in range(90)]
+STORED = Path("episodes/_store/episodes/episode")
+
+
+class Watcher:
+    """Notes each section that is encoded, and lets the last take wait for some."""
+
+    def __init__(self):
+        self.files = []
+        self._encoded = threading.Semaphore(0)
+
+    def note(self, file):
+        self.files.append(file.name)
+        self._encoded.release()
+
+    def wait_for(self, count):
+        assert all(self._encoded.acquire(timeout=60) for _ in range(count))
+
+
+@pytest.fixture
+def watcher(monkeypatch):
+    watching, encode = Watcher(), Encoder._encode
+
+    def watched(self, samples, levels, file):
+        metered = encode(self, samples, levels, file)
+        watching.note(file)
+        return metered
+
+    monkeypatch.setattr(Encoder, "_encode", watched)
+    return watching
+
+
+def script(lines=LINES, show=""):
+    write("show.toml", f"{show}\n[checks]\nspeech = false")
+    return write("episode.md", "\n".join(lines))
+
+
+def sampled_and_last(file):
+    """What the segments that set the levels say, and what the last of the others says."""
+    segments = makolet.plan(file).segments
+    sampled = {segment.requests[0].spoken for segment in sample_of(segments)}
+    others = [s.requests[0].spoken for s in segments if s.requests[0].spoken not in sampled]
+    return sampled, others[-1]
+
+
+def stitched_afterwards(file):
+    shutil.rmtree(STORED / "versions")
+    return Path(makolet.render(file).audio).read_bytes()
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        "",
+        '[audio]\nformat = "m4a"',
+        'intro = "bed.wav"\noutro = "bed.wav"\n[music]\nintro_overlap = 9\noutro_overlap = 19',
+    ],
+)
+def test_sections_are_ready_before_the_last_take_and_are_the_ones_delivered(tones, watcher, show):
+    clip_file("bed.wav", 25)
+    file = script(show=show)
+    _, last = sampled_and_last(file)
+    tones.override = lambda request: watcher.wait_for(2) if request.spoken == last else None
+    early = Path(makolet.render(file).audio).read_bytes()
+    first_two, all_encoded = set(watcher.files[:2]), watcher.files.copy()
+    assert len(all_encoded) == len(set(all_encoded))
+    watcher.files.clear()
+    assert stitched_afterwards(file) == early
+    assert first_two < set(watcher.files)
+
+
+def test_speakers_are_level_even_if_their_sample_misleads(tones, watcher):
+    file = script([f"Dana: Line {n}." for n in range(90)] + ["Yoni: Bye."] * 3)
+    sampled, last = sampled_and_last(file)
+
+    def speak(request):
+        if request.spoken == last:
+            watcher.wait_for(1)
+        return tone(1, level=0.2 if request.spoken in sampled else 0.17)
+
+    tones.override = speak
+    audio = Path(makolet.render(file).audio)
+    samples, rate = soundfile.read(audio, dtype="float32")
+    turn = round(makolet.status("episode")[0].segments[90].start * rate)
+    dana, yoni = (
+        ffmpeg.integrated(ffmpeg.from_pipe(rate, 1), [part])
+        for part in (samples[:turn], samples[turn:])
+    )
+    assert dana == pytest.approx(yoni, abs=0.35)
+    assert audio.read_bytes() == stitched_afterwards(file)
+
+
+def test_a_late_failure_delivers_nothing_and_leaves_nothing_running(tones, watcher, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(write("scratch/.keep", "").parent))
+    file = script()
+    _, last = sampled_and_last(file)
+
+    def speak(request):
+        if request.spoken == last:
+            if not request.seed:
+                watcher.wait_for(1)
+            raise SynthesisError("no voice")
+
+    tones.override = speak
+    with pytest.raises(MakoletError, match="1 of its segments failed"):
+        makolet.render(file)
+    assert not Path("episodes/episode/episode.mp3").exists() and not (STORED / "versions").exists()
+    assert [each.name for each in Path("scratch").iterdir()] == [".keep"]
+    assert not [t for t in threading.enumerate() if re.match("stitching|encoding", t.name)]
+
+
+def test_a_clip_saved_over_during_synthesis_is_refused(tones, watcher):
+    clip_file("bell.wav")
+    file = script(["[clip: bell.wav]", *LINES])
+    _, last = sampled_and_last(file)
+
+    def speak(request):
+        if request.spoken == last:
+            watcher.wait_for(2)
+            clip_file("bell.wav", 2)
+
+    tones.override = speak
+    with pytest.raises(MakoletError, match=r"bell\.wav.*has changed since planning"):
+        makolet.render(file)
+    assert makolet.render(file).synthesized == 0
+    assert json.loads((STORED / "sections.json").read_text())["sections"]
