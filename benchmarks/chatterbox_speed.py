@@ -22,7 +22,7 @@ from pathlib import Path
 sys.path += [str(Path(__file__).parents[1] / name) for name in ("tasks", "tests")]
 from makolet.engines.chatterbox import environment
 
-environment.spare_the_compiler()
+environment.avoid_triton()
 
 import torch
 

@@ -42,6 +42,9 @@ def pytest_configure():
         (own / "models").symlink_to(downloads, target_is_directory=True)
     os.environ["MAKOLET_CHATTERBOX_ENV"] = str(environment.folder())
     os.environ["MAKOLET_CACHE"] = str(own)
+    # Hundreds of commands would each compile every module. This keeps it out of the source tree.
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ["PYTHONPYCACHEPREFIX"] = str(own / "bytecode")
 
 
 def pytest_xdist_auto_num_workers(config):

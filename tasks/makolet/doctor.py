@@ -3,7 +3,6 @@
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,9 +16,10 @@ from makolet.engines.registry import ENGINES
 from makolet.errors import MakoletError, install_advice
 from makolet.languages.registry import language
 from makolet.models.downloads import cache_folder
-from makolet.models.gpu import find_gpu, load_cublas_12
-from makolet.models.runtime import has_cuda, is_on_gpu, open_session, usable_cores, why_not_on_gpu
+from makolet.models.gpu import find_gpu
+from makolet.models.runtime import gpu_obstacle, has_cuda, usable_cores
 from makolet.pipeline.say import say
+from makolet.recognition import whisper
 from makolet.show import CheckSettings, Show
 
 # The package that shows each extra to be installed, besides the engines'.
@@ -81,41 +81,20 @@ def _devices(show: Show, needs_chatterbox: bool) -> Iterator[DoctorRow]:
             "gpu", "ready" if gpu else "none", gpu.description if gpu else "no NVIDIA driver"
         )
     on_gpu = f"GPU: {gpu.description}" if gpu else "GPU"
-    starts = has_cuda() and _onnxruntime_starts_cuda()
-    for name, wanted in (("tagger", show.tagger.device), ("kokoro", show.kokoro.device)):
-        if wanted == "cpu" or (wanted == "auto" and not gpu and not starts):
-            yield DoctorRow(f"{name} device", "ready", "CPU")
-        elif starts:
-            yield DoctorRow(f"{name} device", "ready", on_gpu)
-        else:
-            yield DoctorRow(f"{name} device", "warning", f"not on the GPU: {why_not_on_gpu()}")
+    parts = [("tagger", show.tagger.device), ("kokoro", show.kokoro.device)]
     if gpu and find_spec("ctranslate2"):
-        obstacle = _whispers_obstacle()
-        state = "warning" if obstacle else "ready"
-        yield DoctorRow("whisper device", state, obstacle or f"CTranslate2 can use the {on_gpu}")
+        parts += [("wav2vec", show.checks.device), ("whisper", show.checks.device)]
+    for name, wanted in parts:
+        find_obstacle = whisper.gpu_obstacle if name == "whisper" else gpu_obstacle
+        if wanted != "cpu" and not (obstacle := find_obstacle()):
+            yield DoctorRow(f"{name} device", "ready", on_gpu)
+        elif wanted == "gpu" or (wanted == "auto" and gpu):
+            yield DoctorRow(f"{name} device", "warning", f"not on the GPU: {obstacle}")
+        else:
+            yield DoctorRow(f"{name} device", "ready", "CPU")
     # Starting PyTorch takes seconds, which only a GPU or a show that uses Chatterbox is worth.
     if needs_chatterbox or (gpu and not show.chatterbox.server):
         yield from _chatterbox_device(show, on_gpu)
-
-
-def _onnxruntime_starts_cuda() -> bool:
-    """Open the smallest of models, since only then does onnxruntime look for CUDA's libraries."""
-    from onnx import TensorProto, helper
-
-    given, made = (helper.make_tensor_value_info(name, TensorProto.FLOAT, [1]) for name in "xy")
-    graph = helper.make_graph([helper.make_node("Relu", ["x"], ["y"])], "probe", [given], [made])
-    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
-    with suppress(MakoletError):
-        return is_on_gpu(open_session(model.SerializeToString(), 1, "gpu"))
-    return False
-
-
-def _whispers_obstacle() -> str | None:
-    import ctranslate2
-
-    if not load_cublas_12():
-        return "not on the GPU: cuBLAS 12 is not installed (run: makolet setup --gpu)"
-    return None if ctranslate2.get_cuda_device_count() else "CTranslate2 finds no CUDA device"
 
 
 def _chatterbox_device(show: Show, on_gpu: str) -> Iterator[DoctorRow]:

@@ -46,13 +46,24 @@ def test_doctor_says_why_a_gpu_is_idle(program, driver, card, cause):
     assert re.search(f"gpu +{card}", printed)
     assert re.search(f"kokoro device +warning +not on the GPU: .*{cause}", printed)
     assert re.search("whisper device +warning", printed)
+    assert re.search(f"wav2vec device +warning +not on the GPU: .*{cause}", printed)
 
 
 def test_an_idle_gpu_is_a_warning_unless_the_cpu_was_chosen(program):
     program("nvidia-smi", H100)
     assert "although there is a GPU: onnxruntime-gpu" in run("tag", stdin="Sababa, then.").stderr
-    write("show.toml", '[tagger]\ndevice = "cpu"')
-    assert re.search("tagger device +ready +CPU", run("doctor").stdout)
+    write("show.toml", '[tagger]\ndevice = "cpu"\n[checks]\ndevice = "cpu"')
+    on_the_cpu = re.findall(r"(\w+) device +ready +CPU", run("doctor").stdout)
+    assert on_the_cpu == ["tagger", "wav2vec", "whisper"]
+
+
+def test_each_part_that_speaks_or_listens_warns_of_an_idle_gpu(program):
+    program("nvidia-smi", H100)
+    write("words.csv", "term,hebrew\nzarbuvit,שולחן")
+    write("show.toml", 'lexicons = "words.csv"\n[checks]\nlisten = true')
+    log = run("render", write("a.md", "Please put it on the zarbuvit for now.")).stderr
+    warned = re.findall(r"(\w+) is on the CPU, although there is a GPU", log)
+    assert warned == ["tagger", "Kokoro", "wav2vec", "Whisper"]
 
 
 @pytest.mark.parametrize(("gpu", "installs"), [(None, 2), (False, 0)])

@@ -13,13 +13,14 @@ from helpers import plan_of, tone, write
 from makolet.audio.sound import Sound
 from makolet.engines.kokoro.engine import Kokoro
 from makolet.engines.protocol import Session
+from makolet.models.gpu import Gpu
 from makolet.qa.listening import Listener
 from makolet.qa.misfits import Misfits
 from makolet.qa.mismatches import faults_in
 from makolet.qa.transcripts import expected_words
 from makolet.recognition.alignment import Place
 from makolet.recognition.sounds import SOUNDS, as_english
-from makolet.recognition.wav2vec import LETTERS
+from makolet.recognition.wav2vec import LETTERS, Wav2Vec
 
 LINE = "We bought apples at the makolet and carried them home."
 
@@ -161,6 +162,21 @@ def test_a_hebrew_word_that_is_said_as_english_is_reported():
         "as-english",
         "Bituach Leumi",
     )
+
+
+def test_listening_goes_on_on_the_cpu_when_the_gpus_memory_is_full(monkeypatch, caplog):
+    def on_a_full_card(device):
+        if device != "cpu":
+            raise RuntimeError("Failed to allocate memory for requested buffer of size 9437184")
+        return Wav2Vec(device)
+
+    monkeypatch.setattr("makolet.qa.listening.Wav2Vec", on_a_full_card)
+    monkeypatch.setattr("makolet.qa.listening.find_gpu", lambda: Gpu("a card"))
+    takes = [(plan_of("We bought apples and carried them home.").segments[0], tone(2))]
+    ((finding, *_),) = Listener(makolet.Show()).check(takes)
+    assert finding.severity == "error" and "the GPU's memory is full" in caplog.text
+    with pytest.raises(RuntimeError, match="Failed to allocate"):
+        Listener(makolet.Show(checks={"device": "gpu"})).check(takes)
 
 
 def test_a_word_that_does_not_sound_like_its_spelling_is_flagged():

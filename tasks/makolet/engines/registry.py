@@ -34,7 +34,7 @@ _POLLY = frozenset("cs da de es fi fr hi is it ja ko nb nl pl pt ro ru sv tr".sp
 ENGINES = {
     "kokoro": Description(pool="makolet_local", takes_phonemes=True),
     "chatterbox": Description(
-        pool=GPU, task_chars=4000, is_listened_to=True, languages=_CHATTERBOX
+        pool=GPU, task_chars=64_000, is_listened_to=True, languages=_CHATTERBOX
     ),
     "azure": Description("azure", "azure-cognitiveservices-speech"),
     "google": Description("google", "google-cloud-texttospeech"),

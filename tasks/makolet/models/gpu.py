@@ -1,13 +1,25 @@
-"""This finds the machine's NVIDIA GPU through its driver, whatever any library makes of it."""
+"""This finds the machine's NVIDIA GPU through its driver, whatever any library makes of it.
+
+It also holds the one rule for when a part runs there.
+"""
 
 import ctypes
+import logging
 import os
+import re
 import shutil
 import subprocess
 import sysconfig
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from makolet.errors import MakoletError
+
+log = logging.getLogger(__name__)
+
+Device = Literal["auto", "cpu", "gpu"]
 
 # What the CUDA 13 builds of PyTorch and onnxruntime-gpu need.
 _OLDEST_DRIVER, _OLDEST_CAPABILITY = 580, 7.5
@@ -37,6 +49,37 @@ def find_gpu() -> Gpu | None:
         return Gpu("an NVIDIA card", f"nvidia-smi says: {first}")
     name, driver, memory, capability = first.split(", ")
     return Gpu(f"{name}, {memory}, driver {driver}", _obstacle(driver, capability))
+
+
+def chooses_gpu(device: Device, part: str, find_obstacle: Callable[[], str | None]) -> bool:
+    """Tell whether a part is to run on the GPU.
+
+    An obstacle is an error if the GPU was asked for, and else a warning if the machine has one.
+    """
+    if device == "cpu":
+        return False
+    if not (obstacle := find_obstacle()):
+        return True
+    if device == "gpu":
+        raise MakoletError(f"The GPU was asked for, but {obstacle}. Or use the CPU.")
+    if find_gpu():
+        _warn_of_idle_gpu(part, obstacle)
+    return False
+
+
+@cache
+def _warn_of_idle_gpu(part: str, obstacle: str) -> None:
+    log.warning("%s is on the CPU, although there is a GPU: %s", part, obstacle)
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Tell whether an error means that memory ran out.
+
+    This goes by the message, since MPS, the CPU and onnxruntime have no error of their own for it.
+    """
+    return isinstance(error, MemoryError) or bool(
+        re.search("out of memory|can't allocate|Failed to allocate|ALLOC_FAILED", str(error))
+    )
 
 
 @cache

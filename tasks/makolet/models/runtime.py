@@ -1,18 +1,23 @@
 """Every ONNX model is opened here, with the same settings."""
 
-import logging
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from makolet.errors import MakoletError
-from makolet.models.gpu import find_gpu
+import numpy as np
 
-log = logging.getLogger(__name__)
+from makolet.models.gpu import Device, chooses_gpu, find_gpu
 
-Device = Literal["auto", "cpu", "gpu"]
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_CUDA_OPTIONS = {
+    # Otherwise cuDNN tries all its algorithms on each new length, which is slower than a CPU.
+    "cudnn_conv_algo_search": "DEFAULT",
+    # TF32 keeps ten bits of a number, which is too few for the phases of Kokoro's harmonics.
+    "use_tf32": "0",
+}
 _MEMORY_LIMITS = (
     Path("/sys/fs/cgroup/memory.max"),
     Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
@@ -41,7 +46,44 @@ def has_cuda() -> bool:
     return _CUDA in onnxruntime.get_available_providers()
 
 
-def open_session(model: Path | bytes, threads: int, device: Device = "cpu") -> Any:
+def runs_on_gpu(device: Device, part: str) -> bool:
+    return chooses_gpu(device, part, gpu_obstacle)
+
+
+@cache
+def gpu_obstacle() -> str | None:
+    """Say why onnxruntime cannot compute on a GPU, if it cannot."""
+    cause = _failed_convolution() if has_cuda() else "onnxruntime-gpu is not installed"
+    if cause and (gpu := find_gpu()) and gpu.obstacle:
+        return gpu.obstacle
+    return cause and f"{cause} (run: makolet setup --gpu)"
+
+
+def _failed_convolution() -> str | None:
+    """Run the smallest of convolutions, since only then does onnxruntime look for cuDNN."""
+    import onnxruntime
+
+    from makolet.models.graphs import GraphWriter
+
+    # It prints what it misses, and standard output may be JSON.
+    with redirect_stdout(sys.stderr):
+        onnxruntime.preload_dlls()
+    graph, ones = GraphWriter(), np.ones((1, 1, 2), np.float32)
+    model = graph.finish("given", {"made": graph.add("Conv", "given", ones)})
+    try:
+        session = open_session(model, 1, on_gpu=True)
+        # onnxruntime goes to the CPU by itself when CUDA's libraries are missing.
+        if _CUDA not in session.get_providers():
+            return "CUDA did not start"
+        session.run(None, {"given": ones})
+    # onnxruntime's errors share no base class.
+    except Exception as error:
+        return f"CUDA failed: {str(error).strip()[:200]}"
+    return None
+
+
+def open_session(model: Path | bytes, threads: int, on_gpu: bool = False) -> Any:
+    """`on_gpu` comes from `runs_on_gpu`, which has then loaded CUDA's libraries."""
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -52,39 +94,9 @@ def open_session(model: Path | bytes, threads: int, device: Device = "cpu") -> A
     options.enable_mem_pattern = False
     # Idle threads would otherwise spin, and slow the Python between calls.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    tries_gpu = device != "cpu" and has_cuda()
-    if tries_gpu:
-        onnxruntime.preload_dlls()
-    # Otherwise cuDNN tries all its algorithms on each new length, which is slower than a CPU.
-    providers = [(_CUDA, {"cudnn_conv_algo_search": "DEFAULT"})] * tries_gpu + [(_CPU, {})]
-    session = onnxruntime.InferenceSession(model, options, providers=providers)
-    # onnxruntime falls back to the CPU by itself when CUDA fails to start.
-    if device == "gpu" and not is_on_gpu(session):
-        raise MakoletError(f"The GPU was asked for, but {why_not_on_gpu()}. Or use the CPU.")
-    if device == "auto" and not is_on_gpu(session) and find_gpu():
-        _warn_of_idle_gpu()
-    if device == "gpu":
-        session.disable_fallback()
-    return session
-
-
-def why_not_on_gpu() -> str:
-    """Give the likeliest cause, once a session has failed to get the GPU."""
-    if (gpu := find_gpu()) and gpu.obstacle:
-        return gpu.obstacle
-    cause = "CUDA did not start" if has_cuda() else "onnxruntime-gpu is not installed"
-    return f"{cause} (run: makolet setup --gpu)"
-
-
-@cache
-def _warn_of_idle_gpu() -> None:
-    log.warning(
-        "The tagger and Kokoro are on the CPU, although there is a GPU: %s", why_not_on_gpu()
-    )
-
-
-def is_on_gpu(session: Any) -> bool:
-    return _CUDA in session.get_providers()
+    providers = [(_CUDA, _CUDA_OPTIONS)] * on_gpu + [(_CPU, {})]
+    # With its fallback, a failing GPU would give way to the CPU, and nobody be told.
+    return onnxruntime.InferenceSession(model, options, providers=providers, enable_fallback=0)
 
 
 def length_sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

@@ -6,7 +6,7 @@ from typing import cast, get_args
 
 from makolet.errors import InputError, MakoletError
 from makolet.files import replacing
-from makolet.models.runtime import Device
+from makolet.models.gpu import Device
 from makolet.pipeline.annotate import Passes
 from makolet.pipeline.synthesize import OnProgress
 from makolet.recognition.restoring import restored

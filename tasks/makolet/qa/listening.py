@@ -1,9 +1,10 @@
 """wav2vec and an ear listen to each take's words, and Whisper to the guest words that are in doubt."""
 
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from makolet.audio.sound import Samples, Sound, frame_levels, to_samples
 from makolet.errors import needs_extra
 from makolet.languages.registry import language
+from makolet.models.gpu import Device, find_gpu, is_out_of_memory
 from makolet.qa.transcripts import expected_words, likeness
 from makolet.qa.verdicts import judge
 from makolet.recognition.ear import EAR_WHISPER, Ear
@@ -19,6 +21,8 @@ from makolet.recognition.wav2vec import FRAME_SECONDS, RATE, Wav2Vec, at_model_r
 from makolet.recognition.whisper import MAX_SECONDS, Whisper
 from makolet.records import Finding, Segment, Span
 from makolet.show import Show
+
+log = logging.getLogger(__name__)
 
 # Breath and a room's echo are quieter than this.
 _VOICED_UNDER_PEAK_DB = 35.0
@@ -36,26 +40,47 @@ class _Cut(NamedTuple):
     findings: list[Finding]
 
 
+class _Models:
+    """Each model is loaded on first use, by one thread."""
+
+    def __init__(self, whisper_size: str, device: Device) -> None:
+        self.device, self._loading = device, threading.Lock()
+        self._wav2vec = cache(partial(Wav2Vec, device))
+        self._whisper = cache(partial(Whisper, whisper_size, workers(), device))
+
+    def wav2vec(self) -> Wav2Vec:
+        with self._loading:
+            return self._wav2vec()
+
+    def whisper(self) -> Whisper:
+        with self._loading:
+            return self._whisper()
+
+
 class Listener:
-    """The listener checks a show's takes against their text. It loads each model on first use."""
+    """The listener checks a show's takes against their text."""
 
     def __init__(self, show: Show) -> None:
         with needs_extra("listen"):
             import faster_whisper  # noqa: F401
         self._show = show
-        self._loading = threading.Lock()
-
-    @cached_property
-    def _wav2vec(self) -> Wav2Vec:
-        # Its GPU runtime is installed apart from Whisper's, so it is used only if it is there.
-        return Wav2Vec("cpu" if self._show.checks.device == "cpu" else "auto")
-
-    @cached_property
-    def _whisper(self) -> Whisper:
-        return Whisper(self._show.checks.whisper, workers(), self._show.checks.device)
+        self._models = _Models(show.checks.whisper, show.checks.device)
 
     def check(self, takes: Sequence[tuple[Segment, Sound]]) -> list[list[Finding]]:
         """Return each take's errors or, if it has none, warnings about its guest words."""
+        models = self._models
+        try:
+            return self._check(takes)
+        # onnxruntime's errors share no base class.
+        except Exception as error:
+            if not (models.device == "auto" and find_gpu() and is_out_of_memory(error)):
+                raise
+        if self._models is models:
+            log.warning("Listening goes on on the CPU, since the GPU's memory is full")
+            self._models = _Models(self._show.checks.whisper, "cpu")
+        return self._check(takes)
+
+    def _check(self, takes: Sequence[tuple[Segment, Sound]]) -> list[list[Finding]]:
         found: list[list[Finding]] = [[] for _ in takes]
         cuts: dict[str, list[_Cut]] = defaultdict(list)
         for (segment, sound), findings in zip(takes, found, strict=True):
@@ -70,8 +95,7 @@ class Listener:
         self, segment: Segment, sound: Sound, findings: list[Finding]
     ) -> Iterator[_Cut]:
         """Add to the findings, and yield the guest words that are worth a closer hearing."""
-        with self._loading:
-            wav2vec = self._wav2vec
+        wav2vec = self._models.wav2vec()
         samples, expected = at_model_rate(sound), expected_words(segment, self._show.date_order)
         frames, levels = wav2vec.hear(samples), frame_levels(Sound(samples, RATE), FRAME_SECONDS)
         is_voiced = levels > levels.max(initial=-120) - _VOICED_UNDER_PEAK_DB
@@ -94,8 +118,7 @@ class Listener:
                 yield _Cut(span, samples[first:last], findings)
 
     def _encoded(self, samples: Samples) -> np.ndarray:
-        with self._loading:
-            whisper = self._whisper
+        whisper = self._models.whisper()
         size, rows = MAX_SECONDS * RATE, round(MAX_SECONDS / FRAME_SECONDS)
         parts = (Sound(samples[at : at + size], RATE) for at in range(0, len(samples), size))
         return np.concatenate([whisper.encode(part).features[:rows] for part in parts])
@@ -105,8 +128,7 @@ class Listener:
 
         These are not errors, since Whisper misspells many guest words that are said well.
         """
-        with self._loading:
-            whisper = self._whisper
+        whisper = self._models.whisper()
         guest, gap = language(code), np.zeros(to_samples(_GAP_SECONDS, RATE), np.float32)
         together = np.concatenate([gap, *(part for cut in cuts for part in (cut.samples, gap))])
         parts = np.array_split(together, -(-len(together) // (MAX_SECONDS * RATE)))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from makolet.audio.sound import Sound
-from makolet.models.runtime import Device, usable_cores
+from makolet.models.gpu import Device
+from makolet.models.runtime import usable_cores
 from makolet.recognition.candidates import Guest
 from makolet.recognition.choosing import Chosen, chosen
 from makolet.recognition.compounds import with_compounds_joined
@@ -50,8 +51,7 @@ def transcribe(
     # A short recording has too few windows to give every core one.
     busy = min(workers(), int(recording.seconds // MAX_SECONDS) + 1)
     whisper = Whisper(model, busy, device, usable_cores() // busy)
-    # The two runtimes get their GPU support apart, and Whisper is the one that needs it.
-    wav2vec = Wav2Vec("cpu" if device == "cpu" else "auto")
+    wav2vec = Wav2Vec(device)
     ears = [(each, Ear(each.language.ear)) for each in vocabularies if each.language.ear]
     earless = [each for each in vocabularies if not each.language.ear]
     # An ear was trained beside one Whisper. Under a larger one, that encoder adds little time.

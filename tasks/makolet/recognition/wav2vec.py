@@ -7,7 +7,8 @@ import numpy as np
 import soxr
 
 from makolet.audio.sound import Samples, Sound
-from makolet.models.runtime import Device, has_cuda, is_on_gpu, open_session
+from makolet.models.gpu import Device
+from makolet.models.runtime import open_session, runs_on_gpu
 from makolet.recognition.wav2vec_weights import model_file
 
 RATE = 16_000
@@ -38,10 +39,9 @@ class Wav2Vec:
     """Any number of threads may call it at once. On a processor, each uses one core."""
 
     def __init__(self, device: Device = "auto") -> None:
-        wants_gpu = device == "gpu" or (device == "auto" and has_cuda())
-        self._session = open_session(model_file(in_int8=not wants_gpu), 1, device)
-        if wants_gpu and not is_on_gpu(self._session):
-            self._session = open_session(model_file(in_int8=True), 1)
+        # Its GPU runtime is installed apart from Whisper's, so it is used only if it is there.
+        on_gpu = runs_on_gpu("cpu" if device == "cpu" else "auto", "wav2vec")
+        self._session = open_session(model_file(in_int8=not on_gpu), 1, on_gpu)
 
     def hear(
         self, samples: Samples, part_frames: int = _PART_FRAMES, context: int = _CONTEXT_FRAMES

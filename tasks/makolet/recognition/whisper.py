@@ -1,6 +1,5 @@
 """Whisper writes down speech."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,13 +7,10 @@ import numpy as np
 import soxr
 
 from makolet.audio.sound import Sound
-from makolet.errors import MakoletError, needs_extra
-from makolet.models.gpu import load_cublas_12
-from makolet.models.runtime import Device
+from makolet.errors import needs_extra
+from makolet.models.gpu import Device, chooses_gpu, load_cublas_12
 from makolet.recognition.whisper_weights import converted_files, tokenizer_file
 from makolet.records import Seconds
-
-log = logging.getLogger(__name__)
 
 MAX_SECONDS = 28
 _RATE, _HOP = 16_000, 160
@@ -34,6 +30,15 @@ class Encoded(NamedTuple):
     seconds: Seconds
 
 
+def gpu_obstacle() -> str | None:
+    """Say why Whisper's runtime cannot compute on a GPU, if that can be told without a model."""
+    import ctranslate2
+
+    if not ctranslate2.get_cuda_device_count():
+        return "CTranslate2 finds no CUDA device"
+    return None if load_cublas_12() else "cuBLAS 12 is not installed (run: makolet setup --gpu)"
+
+
 class Whisper:
     """This runs Whisper in int8 on up to MAX_SECONDS of sound.
 
@@ -48,33 +53,31 @@ class Whisper:
             from faster_whisper.feature_extractor import FeatureExtractor
             from tokenizers import Tokenizer
 
-        def load(place: str) -> Any:
+        def load(place: str) -> None:
             files = converted_files(size)
-            return ctranslate2.models.Whisper(
+            self._model = ctranslate2.models.Whisper(
                 size, place, files=files, inter_threads=workers, intra_threads=threads
             )
+            self._features = FeatureExtractor(self._model.n_mels)
 
         self._view = ctranslate2.StorageView.from_array
         self._float32 = ctranslate2.DataType.float32
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file(size)))
         self._shortest = _SHORTEST_WINDOW_SECONDS.get(size, _WINDOW_SECONDS)
-        if device == "gpu" or (device == "auto" and ctranslate2.get_cuda_device_count()):
-            load_cublas_12()
+
+        def start_on_gpu() -> str | None:
+            if obstacle := gpu_obstacle():
+                return obstacle
             try:
-                self._model = load("cuda")
-                self._features = FeatureExtractor(self._model.n_mels)
+                load("cuda")
                 # CUDA's libraries are loaded, and may be missed, only on first use.
                 self.hear(Sound(np.zeros(_RATE, np.float32), _RATE), "en")
-                return
             except (RuntimeError, ValueError) as error:
-                problem = f"Whisper did not start on the GPU ({error})."
-                if device == "gpu":
-                    raise MakoletError(
-                        f"{problem} See docs/transcribing.md, or use the CPU."
-                    ) from None
-                log.warning("%s Using the CPU.", problem)
-        self._model = load("cpu")
-        self._features = FeatureExtractor(self._model.n_mels)
+                return f"Whisper did not start there ({error})"
+            return None
+
+        if not chooses_gpu(device, "Whisper", start_on_gpu):
+            load("cpu")
 
     def hear(self, sound: Sound, language: str, before: str = "") -> str:
         """`before` is a prompt whose style and spellings Whisper follows."""

@@ -11,13 +11,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from makolet.languages.english.frequency import base_form, english_zipf
-from makolet.models.runtime import (
-    Device,
-    is_on_gpu,
-    length_sorted_batches,
-    open_session,
-    usable_cores,
-)
+from makolet.models.gpu import Device
+from makolet.models.runtime import length_sorted_batches, open_session, runs_on_gpu, usable_cores
 from makolet.tagging.evidence import Evidence, EvidenceFinder, Reading
 from makolet.tagging.shape import ShapeModel
 
@@ -104,9 +99,9 @@ class Encoder:
 
     @cached_property
     def session(self) -> Any:
-        session = open_session(self._model, usable_cores(), self._device)
-        _tell_device("GPU" if is_on_gpu(session) else "CPU")
-        return session
+        on_gpu = runs_on_gpu(self._device, "The tagger")
+        _tell_device("GPU" if on_gpu else "CPU")
+        return open_session(self._model, usable_cores(), on_gpu)
 
     def is_worth_a_look(self, word: str) -> bool:
         if self.finder is None or word.lower() in self.homographs:

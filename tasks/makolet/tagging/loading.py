@@ -9,7 +9,7 @@ from typing import Any
 from makolet.errors import MakoletError, needs_extra
 from makolet.hashing import digest
 from makolet.models.downloads import derive, hub_folder
-from makolet.models.runtime import Device
+from makolet.models.gpu import Device
 from makolet.tagging.encoder import SETTINGS_FILE, TOKENIZER_FILE, Encoder, WordPieces, language_of
 from makolet.tagging.evidence import Reading
 

@@ -295,7 +295,7 @@ def test_it_is_listened_to_and_a_misheard_take_keeps_no_piece(monkeypatch):
     assert len(set(sent)) == 4
 
 
-def test_out_of_memory_halves_the_batch():
+def test_out_of_memory_halves_the_batch_until_the_queue_is_empty():
     sizes = []
 
     def speak(batch):
@@ -307,6 +307,9 @@ def test_out_of_memory_halves_the_batch():
     batcher, jobs = Batcher(speak, 8), [job_of(n + 1) for n in range(8)]
     futures = [batcher.submit(job, b"") for job in jobs]
     assert [future.result() for future in futures] == jobs and sizes == [8, 4, 2, 2, 2, 2]
+    time.sleep(0.2)
+    assert [each.result() for each in [batcher.submit(job, b"") for job in jobs]] == jobs
+    assert sizes[6] == 8
     batcher.close()
 
 

@@ -2,7 +2,6 @@
 
 import logging
 import queue
-import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from makolet.audio.sound import Sound
 from makolet.engines.chatterbox.job import SpeechJob
 from makolet.errors import MakoletError, SynthesisError
+from makolet.models.gpu import is_out_of_memory
 
 log = logging.getLogger(__name__)
 
@@ -28,23 +28,17 @@ class Waiting(NamedTuple):
     future: Future[Sound]
 
 
-def is_out_of_memory(error: BaseException) -> bool:
-    """Tell whether an error means that memory ran out.
-
-    This goes by the message, since MPS and the CPU raise only a plain RuntimeError.
-    """
-    return isinstance(error, MemoryError) or bool(
-        re.search("out of memory|can't allocate|ALLOC_FAILED", str(error))
-    )
-
-
 class Batcher:
-    """The batcher queues jobs from any thread, and halves its batch when memory runs out."""
+    """The batcher queues jobs from any thread.
+
+    When memory runs out it halves its batch, until the queue is empty.
+    """
 
     def __init__(
         self, speak: Speak, size: int, how_many_fit: Callable[[Sequence[SpeechJob]], int] = len
     ) -> None:
         self._speak, self.size, self._how_many_fit = speak, size, how_many_fit
+        self._size_now = size
         self._waiting: list[Waiting] = []
         self._changed = threading.Condition()
         self._last_arrival, self._is_closed = 0.0, False
@@ -88,6 +82,9 @@ class Batcher:
         Rows of a length waste least on padding, and the oldest job is never left behind.
         """
         with self._changed:
+            if not self._waiting:
+                # What took the memory may have gone by the time that more jobs come.
+                self._size_now = self.size
             self._changed.wait_for(lambda: self._waiting or self._is_closed)
             latest = time.monotonic() + _MOST_GATHER_SECONDS
             while (left := min(latest, self._last_arrival + _QUIET_SECONDS) - time.monotonic()) > 0:
@@ -98,7 +95,7 @@ class Batcher:
             order = sorted(
                 self._waiting,
                 key=lambda w: (len(w.job.text) > oldest, abs(len(w.job.text) - oldest)),
-            )[: self.size]
+            )[: self._size_now]
             try:
                 count = self._how_many_fit([each.job for each in order])
             # A device that has failed fails the job too, whose caller then hears why.
@@ -110,7 +107,7 @@ class Batcher:
 
     def _run(self, batch: list[Waiting]) -> None:
         while batch:
-            some = batch[: self.size]
+            some = batch[: self._size_now]
             try:
                 results: Sequence[Sound | Exception] = self._speak(
                     [(each.job, each.clip) for each in some]
@@ -118,8 +115,8 @@ class Batcher:
             # Whatever goes wrong, no caller may be left waiting.
             except Exception as error:
                 if is_out_of_memory(error) and len(some) > 1:
-                    self.size = len(some) // 2
-                    log.warning("Out of memory; the batch is now %d", self.size)
+                    self._size_now = len(some) // 2
+                    log.warning("Out of memory; the batch is now %d", self._size_now)
                     continue
                 results = [
                     SynthesisError(f"Chatterbox failed ({type(error).__name__}: {error})")

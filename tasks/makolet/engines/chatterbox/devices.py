@@ -11,6 +11,9 @@ from makolet.errors import MakoletError
 from makolet.models.gpu import find_gpu
 from makolet.models.runtime import usable_memory
 
+# wav2vec and Whisper share the card from another process, and load only after the first batch.
+_LISTENERS_BYTES = 2.5e9
+
 
 def cuda_obstacle() -> str | None:
     """Say why PyTorch cannot compute on CUDA, if it cannot."""
@@ -53,7 +56,7 @@ def free_memory(device: str) -> float:
     """Return the bytes that a batch could take now."""
     if device == "cuda":
         cached = torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
-        return float(torch.cuda.mem_get_info()[0] + cached)
+        return float(torch.cuda.mem_get_info()[0] + cached - _LISTENERS_BYTES)
     left = usable_memory() - psutil.Process().memory_info().rss
     return float(min(psutil.virtual_memory().available, left))
 

@@ -149,7 +149,7 @@ class Chatterbox:
             return self._through(Client(settings.server))
         if not environment.is_here():
             return self._through(stack.enter_context(environment.private_server(settings)))
-        environment.spare_the_compiler()
+        environment.avoid_triton()
         from makolet.engines.chatterbox.synthesizer import Synthesizer
 
         synthesizer = Synthesizer(settings)

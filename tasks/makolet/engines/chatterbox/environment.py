@@ -58,10 +58,12 @@ def own_command(module: str = "makolet") -> list[str]:
     return [str(python()), "-Pc", _BOOTSTRAP, str(package), module]
 
 
-def spare_the_compiler() -> None:
-    """Keep PyTorch from Triton, which needs a C compiler, if there is none. Call before its import."""
-    if not any(shutil.which(name) for name in (os.environ.get("CC", "gcc"), "clang")):
-        os.environ.setdefault("TORCH_DISABLE_NATIVE_JIT", "1")
+def avoid_triton() -> None:
+    """Keep PyTorch from Triton, which needs a C compiler and Python's headers. Call before its import.
+
+    It would be used for one table, which the fast path computes once.
+    """
+    os.environ.setdefault("TORCH_DISABLE_NATIVE_JIT", "1")
 
 
 def examine_device(wanted: str) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from makolet.engines.chatterbox.batching import is_out_of_memory
+from makolet.models.gpu import is_out_of_memory
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ def serve(show: Path | None, host: str, port: int, settings: str | None) -> None
     if not environment.is_here():
         command = environment.own_command()
         os.execv(command[0], [*command, *sys.argv[1:]])
-    environment.spare_the_compiler()
+    environment.avoid_triton()
     from makolet.engines.chatterbox import server
 
     if settings:

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import warnings
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,19 @@ def is_proven() -> bool:
     )
 
 
+def _without_random_weights() -> AbstractContextManager[object]:
+    """Skip drawing weights that the files replace, which is half of the time of loading them.
+
+    The proven source loads strictly, so none can be left undrawn.
+    """
+    if not is_proven():
+        return nullcontext()
+    from transformers.initialization import no_init_weights
+
+    skipping: AbstractContextManager[object] = no_init_weights()
+    return skipping
+
+
 def load_model(weights: Weights, device: str) -> Any:
     with warnings.catch_warnings(action="ignore"):
         import perth
@@ -54,7 +68,8 @@ def load_model(weights: Weights, device: str) -> Any:
         # 0.1.7 knows only the name of v2's file.
         mtl_tts.load_safetensors = lambda _: load_file(folder / language_model)
         try:
-            return mtl_tts.ChatterboxMultilingualTTS.from_local(folder, device)
+            with _without_random_weights():
+                return mtl_tts.ChatterboxMultilingualTTS.from_local(folder, device)
         # PyTorch, pickle, safetensors and tokenizers each have their own error for a bad file.
         except Exception as error:
             cause = f"{type(error).__name__}: {str(error)[:200]}"

@@ -7,11 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from makolet.engines.chatterbox.batching import is_out_of_memory
 from makolet.engines.chatterbox.decoder import Decoder, Transformer
 from makolet.engines.chatterbox.estimator import Estimator
 from makolet.engines.chatterbox.flow import TokenPassage, to_mels
 from makolet.engines.chatterbox.generation import Generation
+from makolet.models.gpu import is_out_of_memory
 
 log = logging.getLogger(__name__)
 
@@ -24,10 +24,12 @@ def gated_transformer(
     t3: Any, full: Transformer, dtype: torch.dtype, probe: Generation
 ) -> Transformer:
     """Return the lower precision if its logits agree over a prompt and a few steps."""
-    spoken = t3.speech_emb(probe.voice.gen["prompt_token"][:, :_PROBED_STEPS].long())
+    spoken = t3.speech_emb(probe.voice.gen["prompt_token"][[0, 0], :_PROBED_STEPS].long())
+    # The second row is shorter, so that padding is tried too.
+    prompts = [probe.prompts[0], probe.prompts[0][_PROBED_STEPS:]]
 
     def logits(transformer: Transformer) -> Tensor:
-        decoder = Decoder(transformer, probe.prompts[:1])
+        decoder = Decoder(transformer, prompts)
         hidden = [decoder.advance(each) for each in (decoder.prompt, *spoken.split(1, dim=1))]
         found: Tensor = t3.speech_head(t3.tfmr.norm(torch.cat(hidden)))
         return found
@@ -45,11 +47,13 @@ def gated_estimator(flow: Any, full: Estimator, dtype: torch.dtype, voice: Any) 
         "prompt_feat": voice.gen["prompt_feat"][:, : 2 * tokens.shape[1]],
     }
 
+    # Only a GPU pads its rows, and so tries a second, shorter one.
+    lengths = (25,) if tokens.is_cpu else (25, 15)
+
     def mel(estimator: Estimator) -> Tensor:
         random = torch.Generator(tokens.device).manual_seed(0)
-        return to_mels(flow, estimator, [TokenPassage(tokens[0, :25].tolist(), reference, random)])[
-            0
-        ]
+        passages = [TokenPassage(tokens[0, :n].tolist(), reference, random) for n in lengths]
+        return torch.cat(to_mels(flow, estimator, passages), dim=1)
 
     half = Estimator(flow.decoder.estimator, dtype)
     return half if _agrees("flow", lambda: mel(half), mel(full)) else full

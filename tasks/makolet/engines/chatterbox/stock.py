@@ -10,9 +10,9 @@ from torch import Tensor
 
 from makolet.audio.sound import Sound
 from makolet.engines.chatterbox import recipe
-from makolet.engines.chatterbox.batching import is_out_of_memory
 from makolet.engines.chatterbox.job import SpeechJob
 from makolet.errors import SynthesisError
+from makolet.models.gpu import is_out_of_memory
 
 _MOST_TOKENS = 1000
 

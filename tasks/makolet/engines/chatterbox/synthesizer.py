@@ -79,6 +79,9 @@ class Synthesizer:
                 results[index] = error
         if self.stages and started:
             results |= zip(started, self._finish(self.stages, list(started.values())), strict=True)
+        if self.device == "cuda":
+            # PyTorch would keep a batch's memory, which listening may need.
+            torch.cuda.empty_cache()
         return [results[index] for index in range(len(batch))]
 
     def begin(self, job: SpeechJob, clip: bytes) -> Generation:

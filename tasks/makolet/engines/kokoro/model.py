@@ -9,7 +9,7 @@ from makolet.audio.sound import Samples, Sound
 from makolet.engines.kokoro.phonemes import SYMBOL_IDS
 from makolet.errors import SynthesisError
 from makolet.models.downloads import HubFile
-from makolet.models.runtime import Device, is_on_gpu, open_session
+from makolet.models.runtime import open_session
 
 REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
 REVISION = "1939ad2a8e416c0acfeecc08a694d14ef25f2231"
@@ -38,9 +38,8 @@ class Voice(NamedTuple):
 class Model:
     """This holds one set of weights, shared by all the threads that call it."""
 
-    def __init__(self, file: Path, threads_per_call: int, device: Device = "cpu") -> None:
-        self._session = open_session(file, threads_per_call, device)
-        self.is_on_gpu = is_on_gpu(self._session)
+    def __init__(self, file: Path, threads_per_call: int, on_gpu: bool = False) -> None:
+        self._session = open_session(file, threads_per_call, on_gpu)
 
     def speak(self, symbols: str, voice: Voice, speed: float, guest: GuestRanges = ()) -> Sound:
         waveform, frames = self._session.run(None, model_inputs(symbols, voice, speed, guest))

@@ -15,7 +15,7 @@ from makolet.engines.kokoro.voices import Voices
 from makolet.files import shipped
 from makolet.hashing import digest, file_digest
 from makolet.models.downloads import derive, fetch
-from makolet.models.runtime import has_cuda, usable_cores, usable_memory
+from makolet.models.runtime import runs_on_gpu, usable_cores, usable_memory
 from makolet.show import KokoroSettings
 
 log = logging.getLogger(__name__)
@@ -29,10 +29,9 @@ _WORKER_BYTES = {"int8": 350e6, "fp32": 700e6}
 
 def open_model(settings: KokoroSettings, requests: int) -> tuple[Model, int]:
     """Return the model, and how many threads should call it."""
-    if settings.device == "gpu" or (settings.device == "auto" and has_cuda()):
-        model = Model(derived("fp32"), 1, settings.device)
-        if model.is_on_gpu:
-            return model, min(settings.workers or _GPU_WORKERS, requests)
+    if runs_on_gpu(settings.device, "Kokoro"):
+        workers = min(settings.workers or _GPU_WORKERS, requests)
+        return Model(derived("fp32"), 1, on_gpu=True), workers
     precision = settings.precision
     if precision == "int8" and (fault := _parity_fault()):
         log.warning("Kokoro runs in fp32, at a third of the speed: its tuned model %s", fault)
