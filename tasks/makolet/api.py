@@ -83,7 +83,7 @@ def redo(
     through_airflow: bool = False,
 ) -> "Result":
     """Make a new take of these segments, and of the failed ones if asked, then deliver."""
-    from makolet.episodes import rendering, retakes
+    from makolet.episodes import finishing, retakes
     from makolet.episodes.options import as_of_today
     from makolet.pipeline.standing import Rules
     from makolet.store.store import Store
@@ -102,24 +102,24 @@ def redo(
         return airflow.finish(found, Rules(as_of_today(planned, show).show.approval))
     with found.lock():
         retakes.request_retakes(found, segments, failed)
-        return rendering.finish(found, show, progress)
+        return finishing.finish(found, show, progress)
 
 
 def accept(episode: str, segment: str, take: int, show: Show | None = None) -> "Result":
     """Use an older take, or one that failed a check, then deliver."""
-    from makolet.episodes import rendering, retakes
+    from makolet.episodes import finishing, retakes
     from makolet.store.store import Store
 
     show = show or load_show()
     found = Store.of(show).find_episode(episode)
     with found.lock():
         retakes.choose_take(found, segment, take)
-        return rendering.finish(found, show)
+        return finishing.finish(found, show)
 
 
 def approve(episode: str, show: Show | None = None, reject: bool = False) -> "Result":
     """Decide on the version that waits. An approved one is delivered, unless it is not due yet."""
-    from makolet.episodes import approval, rendering
+    from makolet.episodes import approval, finishing
     from makolet.pipeline.run import NotDeliveredError, undelivered
     from makolet.pipeline.synthesize import Outcome
     from makolet.store.store import Store
@@ -131,7 +131,7 @@ def approve(episode: str, show: Show | None = None, reject: bool = False) -> "Re
         if reject:
             return undelivered(found.plan(), Outcome(), "rejected")
         try:
-            return rendering.finish(found, show)
+            return finishing.finish(found, show)
         except NotDeliveredError as error:
             if error.result.held != "scheduled":
                 raise

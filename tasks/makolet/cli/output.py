@@ -31,20 +31,17 @@ class StderrHandler(logging.Handler):
 @contextmanager
 def progress_bar(label: str) -> Iterator["OnProgress"]:
     """Show progress as a bar on a terminal, and as a line for each tenth in a log."""
+    if not sys.stderr.isatty():
+        yield _progress_lines(label)
+        return
     from rich.console import Console
     from rich.progress import Progress
 
     bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, tenths = bar.add_task(label), 0
+    task = bar.add_task(label)
     with ExitStack() as drawing:
 
         def update(done: int, total: int) -> None:
-            nonlocal tenths
-            if not bar.console.is_terminal:
-                if done * 10 // total > tenths:
-                    tenths = done * 10 // total
-                    print(f"{label}: {done / total:.0%}", file=sys.stderr)
-                return
             # Drawn from the first result on, so that it does not fight a model's download bar.
             if done and not bar.live.is_started:
                 drawing.enter_context(bar)
@@ -53,6 +50,18 @@ def progress_bar(label: str) -> Iterator["OnProgress"]:
                 drawing.close()
 
         yield update
+
+
+def _progress_lines(label: str) -> "OnProgress":
+    tenths = 0
+
+    def update(done: int, total: int) -> None:
+        nonlocal tenths
+        if done * 10 // total > tenths:
+            tenths = done * 10 // total
+            print(f"{label}: {done / total:.0%}", file=sys.stderr)
+
+    return update
 
 
 def describe(finding: "Finding") -> str:

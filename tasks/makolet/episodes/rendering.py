@@ -1,4 +1,4 @@
-"""This module takes a script to its stored plan, and a stored plan to its delivery."""
+"""This module takes a script to its stored plan, and on to its delivery."""
 
 import logging
 from pathlib import Path
@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from makolet.engines.budget import Budget
 from makolet.episodes import line_corrections
+from makolet.episodes.finishing import carry_out
 from makolet.episodes.identity import Identifier, Identity, claim_of
 from makolet.episodes.inputs import Surroundings, Uses
-from makolet.episodes.options import as_of_today, as_remembered, show_for
-from makolet.episodes.summary import summarize
+from makolet.episodes.options import as_remembered, show_for
 from makolet.errors import InputError
-from makolet.feeds.at_delivery import after_delivery
 from makolet.languages.registry import language
 from makolet.pipeline.deliver import require_room
 from makolet.pipeline.ingest import Source, ingest, read_source
 from makolet.pipeline.plan import Planner
-from makolet.pipeline.run import Result, run
+from makolet.pipeline.run import Result
 from makolet.pipeline.standing import Rules
 from makolet.pipeline.synthesize import OnProgress
 from makolet.show import Show
@@ -95,15 +94,7 @@ def render(
             planner = Planner(draft.show)
             plan = commit(tag(draft, planner, budget), opened.identity, planner, surroundings)
         rules = Rules(draft.show.approval, may_be_early)
-        return _run(plan, episode, rules, budget, progress)
-
-
-def finish(episode: Episode, asked: Show, progress: OnProgress | None = None) -> Result:
-    """Make what the stored plan still lacks, and deliver it."""
-    with episode.lock():
-        plan = as_of_today(episode.plan(), asked)
-        rules, budget = Rules(plan.show.approval), Budget(plan.show.spending_cap)
-        return _run(plan, episode, rules, budget, progress)
+        return carry_out(plan, episode, rules, budget, progress)
 
 
 def tag(draft: Draft, planner: Planner, budget: Budget) -> Tagged:
@@ -168,18 +159,6 @@ def _adopt(episode: Episode, identity: Identity, plan: Plan) -> None:
             plan.script, None, f"{problem} Rename it, or give it an id in front matter."
         )
     episode.save_plan(plan.model_copy(update={"show": as_remembered(plan.show)}))
-
-
-def _run(
-    plan: Plan, episode: Episode, rules: Rules, budget: Budget, progress: OnProgress | None
-) -> Result:
-    try:
-        result = run(plan, episode, rules, budget, progress)
-    finally:
-        # The summary is written now, so that listing thousands of episodes need not make them.
-        summarize(episode)
-    after_delivery(plan.show)
-    return result
 
 
 def _tell_what_is_kept(opened: Opened, asked: Show) -> None:

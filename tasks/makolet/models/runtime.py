@@ -1,5 +1,6 @@
 """Every ONNX model is opened here, with the same settings."""
 
+import platform
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
@@ -82,8 +83,37 @@ def _failed_convolution() -> str | None:
     return None
 
 
-def open_session(model: Path | bytes, threads: int, on_gpu: bool = False) -> Any:
+def open_session(
+    model: Path | bytes, threads: int, on_gpu: bool = False, is_optimized: bool = False
+) -> Any:
     """`on_gpu` comes from `runs_on_gpu`, which has then loaded CUDA's libraries."""
+    import onnxruntime
+
+    options = _options(threads)
+    if is_optimized:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    providers = [(_CUDA, _CUDA_OPTIONS)] * on_gpu + [(_CPU, {})]
+    # With its fallback, a failing GPU would give way to the CPU, and nobody be told.
+    return onnxruntime.InferenceSession(model, options, providers=providers, enable_fallback=0)
+
+
+def optimize(model: bytes, target: Path) -> None:
+    """Write a model as onnxruntime rewrites it for this processor, which halves its loading."""
+    import onnxruntime
+
+    options = _options(1)
+    options.optimized_model_filepath = str(target)
+    onnxruntime.InferenceSession(model, options, providers=[_CPU])
+
+
+def processor_kind() -> object:
+    """Return what decides onnxruntime's choice of kernels on this machine's CPU."""
+    import onnxruntime
+
+    return platform.machine(), np.show_config("dicts")["SIMD Extensions"], onnxruntime.__version__
+
+
+def _options(threads: int) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -94,9 +124,7 @@ def open_session(model: Path | bytes, threads: int, on_gpu: bool = False) -> Any
     options.enable_mem_pattern = False
     # Idle threads would otherwise spin, and slow the Python between calls.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    providers = [(_CUDA, _CUDA_OPTIONS)] * on_gpu + [(_CPU, {})]
-    # With its fallback, a failing GPU would give way to the CPU, and nobody be told.
-    return onnxruntime.InferenceSession(model, options, providers=providers, enable_fallback=0)
+    return options
 
 
 def length_sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

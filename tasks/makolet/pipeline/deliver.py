@@ -14,7 +14,6 @@ from makolet.audio.originals import repaired_ending
 from makolet.audio.side_files import SIDE_ENDINGS
 from makolet.errors import InputError, MakoletError
 from makolet.files import blocks_of
-from makolet.pipeline.ingest import ingest, read_source
 from makolet.pipeline.standing import Hold, Rules, Standing, is_transcribed
 from makolet.pipeline.stitch import cut_of
 from makolet.qa.episode import check_master
@@ -108,6 +107,9 @@ def todays_render_time(plan: Plan) -> dt.datetime | None:
 
     Raises if the script has other words, or is gone.
     """
+    # Reading scripts is slow to import, and most deliveries need none.
+    from makolet.pipeline.ingest import ingest, read_source
+
     name = plan.details.id
     if not locate_script(plan.script).is_file():
         problem = f"{plan.script} is gone, so what waited for {name} is withdrawn."
@@ -147,6 +149,8 @@ def _was_ever_held(plan: Plan, rules: Rules) -> bool:
     if rules.needs_approval or plan.details.render_at or is_transcribed(plan):
         return True
     if objects.sha256_of(locate_script(plan.script)) not in (None, plan.script_sha256):
+        from makolet.pipeline.ingest import read_source
+
         with suppress(MakoletError):
             return bool(read_source(plan.script, plan.show).script.details.render_at)
     return False

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Literal, Protocol
 from urllib.parse import quote
 
-from makolet.episodes import rendering
+from makolet.episodes import finishing, rendering
 from makolet.errors import MakoletError
 from makolet.pipeline.run import NotDeliveredError
 from makolet.records import Record
@@ -77,7 +77,7 @@ class LocalJobs(Jobs):
             if script:
                 result = rendering.render(script, self._show(), report)
             else:
-                result = rendering.finish(episode, self._show(), report)
+                result = finishing.finish(episode, self._show(), report)
             counts = f"{result.synthesized} of {result.segments} segments synthesised"
             self._progress[job] = JobStatus(state="done", message=f"Delivered: {counts}")
         except NotDeliveredError as error:

@@ -2,11 +2,8 @@
 
 import json
 import logging
-import platform
 from functools import cache
 from pathlib import Path
-
-import numpy as np
 
 from makolet.audio.sound import Sound
 from makolet.engines.kokoro import parity
@@ -15,7 +12,13 @@ from makolet.engines.kokoro.voices import Voices
 from makolet.files import shipped
 from makolet.hashing import digest, file_digest
 from makolet.models.downloads import derive, fetch
-from makolet.models.runtime import runs_on_gpu, usable_cores, usable_memory
+from makolet.models.runtime import (
+    optimize,
+    processor_kind,
+    runs_on_gpu,
+    usable_cores,
+    usable_memory,
+)
 from makolet.show import KokoroSettings
 
 log = logging.getLogger(__name__)
@@ -31,7 +34,7 @@ def open_model(settings: KokoroSettings, requests: int) -> tuple[Model, int]:
     """Return the model, and how many threads should call it."""
     if runs_on_gpu(settings.device, "Kokoro"):
         workers = min(settings.workers or _GPU_WORKERS, requests)
-        return Model(derived("fp32"), 1, on_gpu=True), workers
+        return Model(derived("fp32", for_gpu=True), 1, on_gpu=True), workers
     precision = settings.precision
     if precision == "int8" and (fault := _parity_fault()):
         log.warning("Kokoro runs in fp32, at a third of the speed: its tuned model %s", fault)
@@ -43,7 +46,7 @@ def open_model(settings: KokoroSettings, requests: int) -> tuple[Model, int]:
     return Model(derived(precision), cores // workers), workers
 
 
-def derived(precision: str) -> Path:
+def derived(precision: str, for_gpu: bool = False) -> Path:
     """Return the rewritten model file for a precision, building it on first use."""
 
     def build(target: Path) -> None:
@@ -51,9 +54,17 @@ def derived(precision: str) -> Path:
 
         original = fetch(MODEL)
         log.info("Preparing Kokoro in %s; this happens once", precision)
-        building.build(original, target, RANGES if precision == "int8" else None)
+        model = building.build(original, RANGES if precision == "int8" else None)
+        if for_gpu:
+            target.write_bytes(model)
+        else:
+            optimize(model, target)
 
-    return derive(f"kokoro-{precision}-{_recipe()}.onnx", build)
+    return derive(f"kokoro-{precision}-{_recipe() if for_gpu else _recipe_here()}.onnx", build)
+
+
+def _recipe_here() -> str:
+    return digest(_recipe(), processor_kind())[:12]
 
 
 @cache
@@ -67,23 +78,16 @@ def _parity_fault() -> str:
 
     8-bit kernels differ between processors, so each kind is tried once.
     """
-    machine = platform.machine(), np.show_config("dicts")["SIMD Extensions"]
-    name = f"kokoro-parity-{digest(_recipe(), machine, _runtime_version())[:12]}.json"
+    name = f"kokoro-parity-{_recipe_here()}.json"
     verdict = derive(name, lambda target: target.write_text(json.dumps(_try_parity())))
     return str(json.loads(verdict.read_bytes()))
 
 
-def _runtime_version() -> str:
-    import onnxruntime
-
-    return str(onnxruntime.__version__)
-
-
 def _try_parity() -> str:
-    voices, files = Voices(shipped("voices")), {each: derived(each) for each in _WORKER_BYTES}
+    voices = Voices(shipped("voices"))
 
     def said(precision: str) -> list[Sound]:
-        model = Model(files[precision], usable_cores())
+        model = Model(derived(precision), usable_cores())
         return [
             model.speak(text, voices.load(who), 1, guest) for text, guest, who in parity.SAMPLES
         ]
@@ -91,7 +95,8 @@ def _try_parity() -> str:
     wanted = said("fp32")
     try:
         found = said("int8")
-    except MemoryError:
+    # These say nothing of the model, and must not be remembered as its verdict.
+    except (MemoryError, OSError):
         raise
     # onnxruntime's errors share no base class.
     except Exception as error:

@@ -1,4 +1,4 @@
-"""This module writes the two models that are derived from the original."""
+"""This module makes the two models that are derived from the original."""
 
 from pathlib import Path
 
@@ -14,8 +14,8 @@ from makolet.engines.kokoro.tuning.spectrum import replace_transform
 from makolet.engines.kokoro.tuning.steering import add_steering
 
 
-def build(original: Path, target: Path, ranges: Path | None = None) -> None:
-    """Write a model with word times and steering. Given `ranges`, most of it is put on 8 bits."""
+def build(original: Path, ranges: Path | None = None) -> bytes:
+    """Return a model with word times and steering. Given `ranges`, most of it is put on 8 bits."""
     graph = Graph(onnx.load(original))
     add_steering(graph)
     simplify_harmonics(graph)
@@ -23,4 +23,4 @@ def build(original: Path, target: Path, ranges: Path | None = None) -> None:
     if ranges:
         quantize_decoder(graph)
     waveform = Generator(graph, dict(np.load(ranges))).build() if ranges else WAVEFORM
-    target.write_bytes(graph.finish([waveform, DURATIONS]).SerializeToString())
+    return bytes(graph.finish([waveform, DURATIONS]).SerializeToString())
