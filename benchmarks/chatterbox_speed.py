@@ -1,15 +1,14 @@
 """Chatterbox on random weights with fixed token counts, against a loop of stock `generate` calls.
 
-Run it with the Python of the environment that `makolet setup` prints:
+node.py runs this too. Alone, it needs the Python of the environment that `makolet setup` prints:
     ENV/bin/python benchmarks/chatterbox_speed.py SCRIPT                  (on a GPU: a whole episode)
     ENV/bin/python benchmarks/chatterbox_speed.py SCRIPT --gigabytes 16   (as on a smaller card)
     ENV/bin/python benchmarks/chatterbox_speed.py SCRIPT --lines 15-16    (enough for a CPU)
     ENV/bin/python benchmarks/chatterbox_speed.py --memory                (500 calls, small model)
 """
 
-# ruff: noqa: E402 (the compiler is looked for before PyTorch is imported)
+# ruff: noqa: E402 (Triton is turned off before PyTorch is imported)
 import argparse
-import gc
 import hashlib
 import resource
 import sys
@@ -48,6 +47,14 @@ STAGES = {
 def tokens_for(text: str) -> int:
     """25 tokens a second, at about 15 letters a second."""
     return 10 + round(len(unpoint(text)) * 25 / 15)
+
+
+def fix_token_counts(is_small: bool) -> None:
+    if is_small:
+        random_chatterbox.shrink()
+    random_chatterbox.cap_tokens(tokens_for)
+    # The made-up vocabulary lacks some letters, and its token for those costs the same.
+    Synthesizer._require_speakable = lambda *_: None
 
 
 def now() -> float:
@@ -97,8 +104,8 @@ def time_stock(synthesizer: Synthesizer, jobs: Sequence[SpeechJob], clip: bytes)
     return report(f"stock, {len(jobs)} pieces", now() - began, audio)
 
 
-def synthesis(jobs: Sequence[SpeechJob], folder: Path, options: argparse.Namespace) -> float:
-    """Time the loaded model, and return stock's speed."""
+def synthesis(jobs: Sequence[SpeechJob], folder: Path, options: argparse.Namespace) -> None:
+    """Time the loaded model."""
     synthesizer, clip = load(folder, options.reference)
     is_on_gpu = synthesizer.device == "cuda"
     device = torch.cuda.get_device_name() if is_on_gpu else synthesizer.device
@@ -112,7 +119,8 @@ def synthesis(jobs: Sequence[SpeechJob], folder: Path, options: argparse.Namespa
     stock_speed = time_stock(synthesizer, jobs[:: -(-len(jobs) // STOCK_PIECES)], clip)
     spent, batcher = time_stages(), synthesizer.batcher()
     ordered = sorted(jobs, key=lambda job: -len(job.text))
-    for name in options.decoding:
+    # A GPU's libraries make a plan for each new shape, so the same work is quicker a second time.
+    for name in options.decoding or ["exact", *["exact, again"] * is_on_gpu, "packed"]:
         spent.clear()
         began, audio = now(), 0.0
         for start in range(0, len(ordered), MAX_WAITING):
@@ -121,7 +129,7 @@ def synthesis(jobs: Sequence[SpeechJob], folder: Path, options: argparse.Namespa
                 for job in ordered[start : start + MAX_WAITING]
             ]
             audio += sum(each.result().seconds for each in queued)
-        report(name, now() - began, audio, stock_speed)
+        report(f"Chatterbox synthesis, {name}", now() - began, audio, stock_speed)
         print("  " + ", ".join(f"{stage} {seconds:.1f} s" for stage, seconds in spent.items()))
     batcher.close()
     if is_on_gpu and (fast := synthesizer.stages):
@@ -130,15 +138,10 @@ def synthesis(jobs: Sequence[SpeechJob], folder: Path, options: argparse.Namespa
             f"{fast.transformer.cosines.dtype}, flow in {fast.quick_estimator.dtype}, "
             f"batches of up to {batcher.size}"
         )
-    return stock_speed
 
 
 def speed(script: Path, folder: Path, options: argparse.Namespace) -> None:
-    if options.small:
-        random_chatterbox.shrink()
-    random_chatterbox.cap_tokens(tokens_for)
-    # The made-up vocabulary lacks some letters, and its token for those costs the same.
-    Synthesizer._require_speakable = lambda *_: None
+    fix_token_counts(options.small)
     ballast = torch.empty(0)
     if options.gigabytes:
         spare = torch.cuda.mem_get_info()[1] - int(options.gigabytes * 1e9)
@@ -151,23 +154,15 @@ def speed(script: Path, folder: Path, options: argparse.Namespace) -> None:
         SpeechJob(text=r.input, language=r.settings["language"], reference="0" * 64, seed=r.seed)
         for r in pieces.values()
     ]
-    stock_speed = synthesis(jobs, folder, options)
+    synthesis(jobs, folder, options)
     if torch.cuda.is_available():
         print(f"  {(torch.cuda.max_memory_allocated() - ballast.nbytes) / 1e9:.1f} GB at the peak")
-    if options.lines:
-        return
-    gc.collect()
+    # For node.py's whole renders.
     (folder / "voices").mkdir()
     for number, speaker in enumerate({segment.speaker for segment in plan.segments}):
         random_chatterbox.save_clip(
             folder / "voices" / f"{speaker}.wav", options.reference, 120 + 30 * number
         )
-    changes = {"chatterbox": {"weights": str(folder)}, "checks": {"speech": False}}
-    began = now()
-    result = makolet.render(script, makolet.load_show(**show, **changes))
-    report(
-        "whole render, with loading, without listening", now() - began, result.seconds, stock_speed
-    )
 
 
 def memory(folder: Path) -> None:
@@ -196,8 +191,9 @@ def memory(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("script", type=Path, nargs="?")
-    parser.add_argument("--lines", metavar="FIRST-LAST", help="only these, and no whole render")
-    parser.add_argument("--decoding", nargs="+", default=["exact", "packed"])
+    parser.add_argument("--lines", metavar="FIRST-LAST", help="only these")
+    parser.add_argument("--keep", type=Path, help="leave the weights and voices in this new folder")
+    parser.add_argument("--decoding", nargs="+", choices=["exact", "packed"])
     parser.add_argument("--reference", type=float, default=10, help="seconds of reference clip")
     parser.add_argument("--gigabytes", type=float, help="leave only this much of the GPU's memory")
     parser.add_argument("--small", action="store_true", help="the tests' model, to check this file")
@@ -207,7 +203,7 @@ def main() -> None:
         if arguments.memory:
             memory(Path(folder))
         else:
-            speed(arguments.script, Path(folder), arguments)
+            speed(arguments.script, arguments.keep or Path(folder), arguments)
 
 
 if __name__ == "__main__":
