@@ -61,6 +61,14 @@ def inputs(text, show):
     return [request.input for segment in plan_of(text).segments for request in segment.requests]
 
 
+def assert_planned_with(engine, text, parts):
+    """Each part reaches the engine, as input or as a language, and only the engine has remarks."""
+    plan = makolet.plan(write("ep.md", text), makolet.load_show(engine=engine))
+    sent = " ".join(f"{r.input} {r.settings.get('language')}" for r in plan.requests)
+    assert all(each in sent for each in parts), sent
+    assert {finding.kind for finding in plan.findings} <= {"engine"}
+
+
 def cast(engine, role):
     return f'engine = "{engine}"\n[cast]\nDana = {role}'
 

@@ -17,7 +17,6 @@ from helpers import serving, states, tone, write
 from makolet.audio import ffmpeg
 from makolet.audio.loudness import speech_loudness
 from makolet.pipeline import hear, placing
-from makolet.pipeline.voice_match import packed
 from makolet.scheduling import steps
 from makolet.store import objects
 from makolet.store.hearings import Scrutiny, scrutiny_key
@@ -45,7 +44,7 @@ def models(tones, monkeypatch):
     monkeypatch.setattr(hear, "scrutinies", scrutinies)
     monkeypatch.setattr(placing, "voiceprints", lambda sounds: [tamar] * len(sounds))
     monkeypatch.setattr(
-        hear, "_print_of", lambda v, *_: packed(tamar if v.role.voice == "tamar" else other)
+        hear, "spoken_print", lambda said, *_: tamar if said[0].voice == "tamar" else other
     )
     write("show.toml", '[cast]\nDana = "tamar"')
     write("ep.md", SCRIPT)

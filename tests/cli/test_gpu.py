@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from helpers import run, write
-from makolet import api
+from makolet.api import machine
 from makolet.engines.chatterbox import environment
 from makolet.models import runtime
 from makolet.models.gpu import find_gpu
@@ -72,5 +72,5 @@ def test_setup_brings_cudas_libraries_to_a_gpu(program, monkeypatch, gpu, instal
     program("uv", 'echo "$@" >> asked')
     write("asked", "")
     monkeypatch.setattr(environment, "set_up", Path)
-    api.set_up_chatterbox(gpu)
+    machine.set_up_chatterbox(gpu)
     assert Path("asked").read_text().count("onnxruntime-gpu[cuda,cudnn]") == installs

@@ -8,7 +8,7 @@ from types import MappingProxyType, SimpleNamespace
 import pytest
 
 import makolet
-from helpers import write
+from helpers import assert_planned_with, write
 from makolet import api
 from makolet.engines.registry import ENGINES
 from makolet.languages.protocol import Form, Language
@@ -63,10 +63,7 @@ SENT = {
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_every_engine_plans_it(engine):
-    plan = makolet.plan(write("ep.md", TEXT), makolet.load_show(engine=engine))
-    sent = " ".join(f"{r.input} {r.settings.get('language')}" for r in plan.requests)
-    assert all(each in sent for each in SENT[engine]), sent
-    assert {finding.kind for finding in plan.findings} <= {"engine"}
+    assert_planned_with(engine, TEXT, SENT[engine])
 
 
 def test_it_has_its_own_voice_setting_lexicon_column_and_place_in_the_report(tones):

@@ -16,10 +16,10 @@ Port = Annotated[int, typer.Option(help="Of the web page and the API.")]
 @app.command()
 def up(show: options.ShowOption = None, port: Port = 8080) -> None:
     """Start Airflow on loopback, with pools and a login. It renders what is in the watched folder."""
-    from makolet import api
+    from makolet.api import machine
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with api.airflow_up(show, port) as airflow:
+    with machine.airflow_up(show, port) as airflow:
         print(f"http://127.0.0.1:{port}", flush=True)
         print(f"{airflow.login} Ctrl-C stops Airflow.", file=sys.stderr)
         while True:
@@ -36,6 +36,6 @@ def run(
     port: Port = 8080,
 ) -> None:
     """Run one service of a cluster. The api-server first makes the database, pools and login."""
-    from makolet import api
+    from makolet.api import machine
 
-    api.airflow_run(service, show, port)
+    machine.airflow_run(service, show, port)

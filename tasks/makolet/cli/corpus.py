@@ -26,25 +26,25 @@ def generate(
     sentences: Annotated[int, typer.Option(min=1, help="For each spelling of a term.")] = 4,
 ) -> None:
     """Step 1: ask for sentences around each term, and keep those that hold it as a whole word."""
-    from makolet import api
+    from makolet.api import training
 
-    print(json.dumps(api.generate_corpus(terms, work, language, model, url, sentences)))
+    print(json.dumps(training.generate_corpus(terms, work, language, model, url, sentences)))
 
 
 @app.command()
 def annotate(work: Work, model: Model, url: Url = None) -> None:
     """Step 2: have a model of another family label them blind, then write the review queue."""
-    from makolet import api
+    from makolet.api import training
 
-    print(json.dumps(api.annotate_corpus(work, model, url)))
+    print(json.dumps(training.annotate_corpus(work, model, url)))
 
 
 @app.command()
 def review(work: Work) -> None:
     """Step 3: refresh WORK/review.csv, whose last column takes the decisions, and report agreement."""
-    from makolet import api
+    from makolet.api import training
 
-    print(json.dumps(api.review_corpus(work)))
+    print(json.dumps(training.review_corpus(work)))
 
 
 @app.command()
@@ -58,6 +58,6 @@ def split(
     ],
 ) -> None:
     """Step 4: apply the decisions, and write train, validation and test with no term in two."""
-    from makolet import api
+    from makolet.api import training
 
-    print(json.dumps(api.split_corpus(terms, work, output)))
+    print(json.dumps(training.split_corpus(terms, work, output)))

@@ -17,13 +17,13 @@ def doctor(
     ] = False,
 ) -> None:
     """Say what is installed and configured. Fails if the show's engines are not ready."""
-    from makolet import api
+    from makolet.api import load_show, machine
     from makolet.errors import MakoletError
 
-    settings = api.load_show(show, engine=engine)
-    rows = api.doctor(settings)
+    settings = load_show(show, engine=engine)
+    rows = machine.doctor(settings)
     print_table(["PART", "STATE", "DETAIL"], ([row.part, row.state, row.detail] for row in rows))
     if unready := [row for row in rows if row.is_needed and row.state != "ready"]:
         raise MakoletError(f"{unready[0].part} is not ready. {unready[0].detail}")
     if call:
-        print(api.try_engine(settings))
+        print(machine.try_engine(settings))

@@ -14,6 +14,6 @@ def serve(
     settings: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Keep Chatterbox loaded, and batch the requests of all who call it."""
-    from makolet import api
+    from makolet.api import machine
 
-    api.serve_chatterbox(show, host, port, settings)
+    machine.serve_chatterbox(show, host, port, settings)

@@ -13,6 +13,6 @@ def setup(
     ] = None,
 ) -> None:
     """Install Chatterbox in an environment of its own (a few GB), and the listening check here."""
-    from makolet import api
+    from makolet.api import machine
 
-    print(api.set_up_chatterbox(gpu))
+    print(machine.set_up_chatterbox(gpu))

@@ -27,9 +27,9 @@ def words(
     language: Code = "he",
 ) -> None:
     """Write a language's word lists for `tagger`, and the tables that it ships."""
-    from makolet import api
+    from makolet.api import training
 
-    api.write_word_lists(dictionary, output, language)
+    training.write_word_lists(dictionary, output, language)
 
 
 @app.command()
@@ -61,9 +61,9 @@ def tagger(
     ] = False,
 ) -> None:
     """Train a tagger."""
-    from makolet import api
+    from makolet.api import training
 
-    api.train_tagger(
+    training.train_tagger(
         corpus,
         output,
         [files or () for files in (terms, rare, hold_out, prose, names, borrow)],
@@ -82,9 +82,9 @@ def export(
     output: Folder,
 ) -> None:
     """Export a trained tagger to quantised ONNX, if that changes almost none of its labels."""
-    from makolet import api
+    from makolet.api import training
 
-    print(json.dumps({"agreement": api.export_tagger(trained, sentences, output)}))
+    print(json.dumps({"agreement": training.export_tagger(trained, sentences, output)}))
 
 
 @app.command()
@@ -95,9 +95,9 @@ def evaluate(
     errors: Annotated[bool, typer.Option("--errors", help="List each false tag and miss.")] = False,
 ) -> None:
     """Score what `makolet tag` finds, by exact span."""
-    from makolet import api
+    from makolet.api import load_show, training
 
-    result = api.evaluate_tagger(sentences, api.load_show(show), not no_lexicon)
+    result = training.evaluate_tagger(sentences, load_show(show), not no_lexicon)
     for kind, found in (("false", result.false_tags), ("miss", result.misses)) if errors else ():
         for place in found:
             print(f"{kind}: {place}", file=sys.stderr)
@@ -116,9 +116,9 @@ def forms(
     seed: int = 0,
 ) -> None:
     """Fit pass 2's stress model and its ranking of spellings."""
-    from makolet import api
+    from makolet.api import training
 
-    api.train_hebrew_forms(wiktionary, corpus, lists, hold_out or (), output, seed)
+    training.train_hebrew_forms(wiktionary, corpus, lists, hold_out or (), output, seed)
 
 
 @app.command()
@@ -129,6 +129,7 @@ def heteronyms(
     output: Folder,
 ) -> None:
     """Fit the model that chooses between the sounds of English words such as "record"."""
-    from makolet import api
+    from makolet.api import training
 
-    print(json.dumps({"examples": api.train_heteronyms(homographs, treebank, phrases, output)}))
+    examples = training.train_heteronyms(homographs, treebank, phrases, output)
+    print(json.dumps({"examples": examples}))

@@ -1,15 +1,21 @@
 """This module takes a voiceprint of each speaker, so that they can be recognised in a recording."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from makolet.audio.sound import Sound
+from makolet.engines.budget import Budget
 from makolet.engines.chatterbox.references import SUFFIXES
 from makolet.engines.kokoro.engine import Kokoro
+from makolet.engines.protocol import load_engine
 from makolet.errors import MakoletError
+from makolet.hashing import digest
 from makolet.models.downloads import derive
 from makolet.recognition.recordings import Recording
 from makolet.recognition.voiceprints import voiceprint
+from makolet.records import Request
 from makolet.show import Role, Show
 from makolet.store.store import Store
 
@@ -42,15 +48,24 @@ def cast_prints(show: Show) -> dict[str, np.ndarray]:
 
 
 def _local_print(voice: str, show: Show) -> np.ndarray | None:
-    engine = Kokoro(show)
     try:
-        (request,) = engine.requests(_PASSAGE, (), Role(voice=voice))
+        requests = Kokoro(show).requests(_PASSAGE, (), Role(voice=voice))
     except MakoletError:
         # It is some other engine's voice.
         return None
+    return spoken_print(requests, show, Budget(None))
+
+
+def spoken_print(sample: Sequence[Request], show: Show, budget: Budget) -> np.ndarray:
+    """Return a voice's print, from a passage that its engine says once on each machine."""
 
     def record(target: Path) -> None:
-        with engine.open([request]) as session:
-            voiceprint(session.synthesize(request)).astype("<f4").tofile(target)
+        for request in sample:
+            budget.charge(request)
+        with load_engine(sample[0].engine, show).open(sample) as session:
+            sounds = [session.synthesize(request) for request in sample]
+        whole = Sound(np.concatenate([sound.samples for sound in sounds]), sounds[0].rate)
+        voiceprint(whole).astype("<f4").tofile(target)
 
-    return np.fromfile(derive(f"voiceprint-{request.key[:16]}.bin", record), "<f4")
+    name = f"voiceprint-{digest([request.key for request in sample])[:16]}.bin"
+    return np.fromfile(derive(name, record), "<f4")

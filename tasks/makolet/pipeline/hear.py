@@ -8,24 +8,18 @@ import tempfile
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-
 from makolet.audio.originals import mended_in
-from makolet.audio.sound import Sound
 from makolet.engines.budget import Budget
-from makolet.engines.protocol import load_engine
-from makolet.models.downloads import derive
+from makolet.pipeline.cast_prints import spoken_print
 from makolet.pipeline.ingest import ingest, read_source
-from makolet.pipeline.patches import CandidateVoice, is_wanted
+from makolet.pipeline.patches import is_wanted
 from makolet.pipeline.placing import place
 from makolet.pipeline.plan import Planner
 from makolet.pipeline.scrutiny import scrutinies
 from makolet.pipeline.transcribe import transcribe
 from makolet.pipeline.voice_match import packed
 from makolet.recognition.recordings import Recording
-from makolet.recognition.voiceprints import voiceprint
 from makolet.recognition.wav2vec import Wav2Vec
-from makolet.show import Show
 from makolet.store import objects
 from makolet.store.documents import Draft, Original, Tagged
 from makolet.store.hearings import Hearing, hearing_file, load_hearing, scrutiny_key
@@ -65,23 +59,8 @@ def hear(draft: Draft, original: Original, planner: Planner, budget: Budget) -> 
         unheard = [each for each in wanted if scrutiny_key(each[0]) not in hearing.scrutinies]
         found = dict(scrutinies(unheard, recording().path, model())) if unheard else {}
     voices = [v for v in planner.voices(tagged) if v.key not in hearing.voices] if wanted else []
-    prints = {voice.key: _print_of(voice, show, budget) for voice in voices}
+    prints = {voice.key: packed(spoken_print(voice.sample, show, budget)) for voice in voices}
     if found or prints:
         more = {"scrutinies": hearing.scrutinies | found, "voices": hearing.voices | prints}
         objects.save(file, hearing.model_copy(update=more))
     return tagged
-
-
-def _print_of(voice: CandidateVoice, show: Show, budget: Budget) -> str:
-    """Return a voice's print, from a passage that its engine says once on each machine."""
-
-    def record(target: Path) -> None:
-        engine = load_engine(voice.sample[0].engine, show)
-        for request in voice.sample:
-            budget.charge(request)
-        with engine.open(voice.sample) as session:
-            sounds = [session.synthesize(request) for request in voice.sample]
-        whole = Sound(np.concatenate([sound.samples for sound in sounds]), sounds[0].rate)
-        target.write_text(packed(voiceprint(whole)))
-
-    return derive(f"voice-{voice.key}.txt", record).read_text()

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import makolet
-from helpers import ROOT, inputs, plan_of, run, states, write
+from helpers import ROOT, assert_planned_with, inputs, plan_of, run, states, write
 from makolet import api
 from makolet.engines.registry import ENGINES
 from makolet.pipeline.annotate import Passes
@@ -127,10 +127,7 @@ SENT = {
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_every_engine_plans_it(engine):
-    plan = makolet.plan(write("ep.md", LINE), makolet.load_show(engine=engine))
-    sent = " ".join(f"{r.input} {r.settings.get('language')}" for r in plan.requests)
-    assert all(each in sent for each in SENT[engine]), sent
-    assert {finding.kind for finding in plan.findings} <= {"engine"}
+    assert_planned_with(engine, LINE, SENT[engine])
 
 
 def test_polly_is_sent_phones_where_lang_would_not_do():

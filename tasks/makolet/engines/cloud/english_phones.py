@@ -7,6 +7,7 @@ from typing import NamedTuple
 from makolet.engines.cloud.ssml import Node, element
 from makolet.errors import UnspeakableError
 from makolet.languages.english.spoken.endings import ending_after
+from makolet.languages.syllables import stress_on_vowels
 from makolet.records import Span
 
 _VOWELS = "aɪ aʊ eɪ oʊ ɔɪ ə ɚ æ ɑ ɝ ɛ i ɪ ɔ u ʊ ʌ".split()
@@ -15,7 +16,6 @@ INVENTORY = frozenset(_VOWELS + _CONSONANTS)
 _NEAREST = {"a": "ɑ", "e": "ɛ", "o": "oʊ", "aj": "aɪ", "ej": "eɪ", "oj": "ɔɪ", "g": "ɡ", "ʁ": "ɹ"}
 _NEAREST |= {"tʃ": "t͡ʃ", "dʒ": "d͡ʒ", "r": "ɹ", "ɾ": "ɹ", "ɨ": "ɪ"}
 _PHONE = re.compile("ˈ?(?:[aeo]j(?!ˈ?[aeiou])|aɪ|aʊ|eɪ|oʊ|ɔɪ|tʃ|dʒ|[^ˌ.])")
-_STRESS_BEFORE_ONSET = re.compile(f"ˈ([^aeoɨ{''.join(_VOWELS)}]+)")
 
 
 class Dialect(NamedTuple):
@@ -52,7 +52,7 @@ def respelt_tags(span: Span, dialect: Dialect) -> Iterator[Node]:
 
 def english_phones(sound: str, suffix: str | None, word: str, dialect: Dialect = POLLY) -> str:
     """Return one word's phones with every syllable marked, or stress may land on the wrong one."""
-    sound = _STRESS_BEFORE_ONSET.sub(r"\1ˈ", sound.replace("ː", ""))
+    sound = stress_on_vowels(sound.replace("ː", ""))
     typed = _PHONE.findall(sound + (ending_after(sound, suffix) if suffix else ""))
     phones = [_NEAREST.get(phone.lstrip("ˈ"), phone.lstrip("ˈ")) for phone in typed]
     nuclei = [index for index, phone in enumerate(phones) if phone in _VOWELS]

@@ -7,6 +7,7 @@ from makolet.errors import UnspeakableError
 from makolet.languages.english.pronunciation import pronounce, with_ending
 from makolet.languages.english.spoken.words import Word
 from makolet.languages.registry import language
+from makolet.languages.syllables import stress_on_vowels
 from makolet.records import ENGLISH, Span
 
 # Position is the model's id; "_" marks an unused one. Kept here so that planning needs no
@@ -25,8 +26,8 @@ _GUEST = re.compile("|".join(map(re.escape, _GUEST_SOUNDS)))
 _ENGLISH_SOUNDS = {"eɪ": "A", "aɪ": "I", "oʊ": "O", "aʊ": "W", "ɔɪ": "Y", "ɝ": "ɜɹ", "ɚ": "əɹ"}
 _ENGLISH_SOUNDS |= {"tʃ": "ʧ", "dʒ": "ʤ", "g": "ɡ", "r": "ɹ", "χ": "x", "ː": "", ".": "", "'": "ˈ"}
 _ENGLISH = re.compile("|".join(map(re.escape, _ENGLISH_SOUNDS)))
+_STRESS_MARKS = "ˈˌ"
 _TIE_BARS = str.maketrans("", "", "\u0361\u035c")
-_STRESS_BEFORE_ONSET = re.compile(r"([ˈˌ])([^aeiouæɑɒɔəɛɜɪʊʌɨAIOWY ]+)")
 
 
 def phonemize(words: Sequence[Word]) -> list[str]:
@@ -74,14 +75,14 @@ def join(words: Sequence[Word], sounds: Sequence[str]) -> tuple[str, list[tuple[
 
 def _respelt(span: Span) -> str:
     typed = _ENGLISH.sub(lambda m: _ENGLISH_SOUNDS[m[0]], (span.ipa or "").translate(_TIE_BARS))
-    sound = _STRESS_BEFORE_ONSET.sub(r"\2\1", typed)
+    sound = stress_on_vowels(typed, _STRESS_MARKS)
     return with_ending(sound, span.suffix) if span.suffix else sound
 
 
 def _guest(span: Span) -> str:
     ipa = language(span.language).simplified(span.ipa or "")
     ipa = ipa.translate(_TIE_BARS).strip("/[]").replace("'", "ˈ")
-    sound = _STRESS_BEFORE_ONSET.sub(r"\2\1", _GUEST.sub(lambda m: _GUEST_SOUNDS[m[0]], ipa))
+    sound = stress_on_vowels(_GUEST.sub(lambda m: _GUEST_SOUNDS[m[0]], ipa), _STRESS_MARKS)
     if span.suffix and sound:
         return with_ending(sound, span.suffix)
     # English swallows a final stop before the next word ("makolek closes"); a guest word keeps it.

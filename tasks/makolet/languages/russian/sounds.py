@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from makolet.languages.protocol import Syllable
 from makolet.languages.russian.phonology import SOFT, STRESS
-from makolet.languages.syllables import divided
+from makolet.languages.syllables import divided, stress_on_vowels
 
 VOWELS = frozenset("aeiouɨɐəɪ")
 _CONSONANTS = frozenset("b d f g j k l m n p r s t v x z ʃ ʒ ts tʃ".split())
@@ -29,7 +29,6 @@ _NARROW |= {"ɡ": "g", "ɫ": "l", "ɾ": "r", "χ": "x", "'": STRESS, "æ": "a", 
 _NARROW |= {"ɛ": "e", "ɵ": "o", "ɔ": "o", "ʉ": "u", "ʊ": "u"}
 _NARROWLY_WRITTEN = re.compile("|".join(_NARROW))
 _UNSAID = re.compile(r"⁽ʲ⁾|[\u0361\u035cːˌ./\[\]()‿-]")
-_STRESS_BEFORE_ONSET = re.compile(f"{STRESS}([^{''.join(VOWELS)} ]+)")
 _LATIN = {
     "ɨ": "y",
     "ɐ": "a",
@@ -50,7 +49,7 @@ _DEVOICED = str.maketrans("bdgvzʒ", "ptkfsʃ", SOFT + "j" + STRESS)
 def tidy(ipa: str) -> str:
     """Return a sound in our symbols, with the stress mark right before its vowel."""
     broad = _NARROWLY_WRITTEN.sub(lambda match: _NARROW[match[0]], _UNSAID.sub("", ipa))
-    return _STRESS_BEFORE_ONSET.sub(rf"\1{STRESS}", broad)
+    return stress_on_vowels(broad)
 
 
 def simplified(ipa: str) -> str:

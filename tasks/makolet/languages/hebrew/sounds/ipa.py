@@ -2,6 +2,8 @@
 
 import re
 
+from makolet.languages.syllables import stress_on_vowels
+
 Phones = tuple[str, ...]
 
 VOWELS = frozenset("aeiou")
@@ -10,13 +12,12 @@ _PHONE = re.compile(r"ts|tʃ|dʒ|[^ˈˌ.]")
 _ALIKE = str.maketrans({"ɡ": "g", "x": "χ", "r": "ʁ", "ɾ": "ʁ", "'": STRESS, "ʦ": "ts"})
 _ALIKE |= str.maketrans({"ʧ": "tʃ", "ʤ": "dʒ", "ɛ": "e", "ɔ": "o"})
 _ALIKE |= str.maketrans(dict.fromkeys("\u0361\u035cʔː/[]-", ""))
-_STRESS_BEFORE_ONSET = re.compile(r"ˈ([^aeiouæɑɒəɜɪʊʌ ]+)")
 INVENTORY = VOWELS | frozenset("b d f g h j k l m n p s t v w z ʃ ʒ χ ʁ ts tʃ dʒ".split())
 
 
 def tidy(ipa: str) -> str:
     """Return other common ways of writing the same sounds, made ours."""
-    return _STRESS_BEFORE_ONSET.sub(r"\1ˈ", ipa.translate(_ALIKE).replace(".", ""))
+    return stress_on_vowels(ipa.translate(_ALIKE).replace(".", ""))
 
 
 def phones_of(word: str) -> Phones:

@@ -1,4 +1,4 @@
-"""This is the Python API. Every command is a thin layer over one of these functions.
+"""This is the Python API. Every command is a thin layer over a function of this package.
 
 Each imports its part of the pipeline when it is called, so that a command loads only what it uses.
 """
@@ -6,13 +6,12 @@ Each imports its part of the pipeline when it is called, so that a command loads
 import datetime as dt
 import shutil
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from makolet.engines.registry import ENGINES
-from makolet.errors import InputError, MakoletError, needs_extra
+from makolet.errors import InputError, MakoletError
 from makolet.languages.registry import language
 from makolet.records import Span, TaggedText
 from makolet.show import SHOW_FILE, Show, load_show, overridden
@@ -20,7 +19,6 @@ from makolet.show import SHOW_FILE, Show, load_show, overridden
 if TYPE_CHECKING:
     from makolet.archive.backfill import Report
     from makolet.archive.repair import Repaired
-    from makolet.doctor import DoctorRow
     from makolet.episodes.corrections import Added
     from makolet.episodes.doubts import Doubt
     from makolet.episodes.pruning import Pruned
@@ -29,11 +27,9 @@ if TYPE_CHECKING:
     from makolet.pipeline.run import Result
     from makolet.pipeline.synthesize import OnProgress
     from makolet.recognition.transcript import Transcript
-    from makolet.scheduling.deployment import Running
     from makolet.store.documents import Plan
-    from makolet.training.evaluation import Score
 
-_STARTER = Path(__file__).parent / "starter"
+_STARTER = Path(__file__).parents[1] / "starter"
 
 
 # Episodes
@@ -353,150 +349,3 @@ def suggest(scripts: Sequence[Path], show: Show) -> list["Doubt"]:
 
     found = (readable_scripts_of(path, show) if path.is_dir() else [path] for path in scripts)
     return doubtful_terms([file for files in found for file in files], show)
-
-
-# This machine
-
-
-def doctor(show: Show) -> list["DoctorRow"]:
-    from makolet.doctor import examine
-
-    return list(examine(show))
-
-
-def try_engine(show: Show) -> str:
-    """Make one small real call with the show's engine, and say how it went."""
-    from makolet.doctor import test_call
-
-    return test_call(show)
-
-
-def set_up_chatterbox(gpu: bool | None = None) -> Path:
-    """Install Chatterbox in its own environment, and return that folder.
-
-    `gpu` also installs onnxruntime's GPU build; left out, it does so where there is a GPU.
-    """
-    from makolet.engines.chatterbox import environment
-    from makolet.models.gpu import find_gpu
-    from makolet.models.installing import install_gpu_runtime
-
-    folder = environment.set_up()
-    # Last, since the listening check brings the CPU's build with it.
-    if gpu or (gpu is None and find_gpu()):
-        install_gpu_runtime()
-    return folder
-
-
-def serve_chatterbox(show_file: Path | None, host: str, port: int, settings: str | None) -> None:
-    """Run the Chatterbox server until it is stopped.
-
-    `settings` are those of a render that has started this server for itself, as JSON.
-    """
-    from makolet.engines.chatterbox import launching
-
-    launching.serve(show_file, host, port, settings)
-
-
-def airflow_up(show_file: Path | None, port: int) -> AbstractContextManager["Running"]:
-    """Run all of Airflow on loopback, for as long as the context lasts."""
-    from makolet.scheduling import deployment
-
-    return deployment.running(deployment.settings(deployment.checked_show(show_file), port))
-
-
-def airflow_run(service: Sequence[str], show_file: Path | None, port: int) -> NoReturn:
-    from makolet.scheduling import deployment
-
-    deployment.become(service, deployment.checked_show(show_file), port)
-
-
-# Training
-
-
-def generate_corpus(
-    terms: Path, work: Path, language: str, model: str, url: str | None, sentences: int
-) -> dict[str, int]:
-    from makolet.training import commands
-
-    return commands.generate_corpus(terms, work, language, model, url, sentences)
-
-
-def annotate_corpus(work: Path, model: str, url: str | None) -> object:
-    from makolet.training import commands
-
-    return commands.annotate_corpus(work, model, url)
-
-
-def review_corpus(work: Path) -> object:
-    from makolet.training.review_queue import write_queue
-
-    return write_queue(work)
-
-
-def split_corpus(terms: Path, work: Path, output: Path) -> dict[str, int]:
-    from makolet.training import commands
-
-    return commands.split_corpus(terms, work, output)
-
-
-def train_tagger(
-    corpus: Path,
-    output: Path,
-    lists: Sequence[Sequence[Path]],
-    *,
-    encoder: str,
-    layers: int,
-    examples: int,
-    seed: int,
-    code: str | None,
-) -> None:
-    """Train a tagger on a corpus, and write it to `output`.
-
-    `lists` are the terms, rare words, held-out sentences, prose, names and other corpora that join
-    it. `code` is the language whose real words the tagger is told about, if any.
-    """
-    from makolet.training import commands
-    from makolet.training.corpus import load_corpus
-
-    guest = language(code) if code else None
-    commands.train(load_corpus(corpus, *lists), output, encoder, layers, examples, seed, guest)
-
-
-def export_tagger(trained: Path, sentences: Path, output: Path) -> float:
-    from makolet.training import commands
-
-    return commands.export(trained, sentences, output)
-
-
-def evaluate_tagger(sentences: Path, show: Show, use_lexicon: bool = True) -> "Score":
-    from makolet.training.evaluation import score
-    from makolet.training.marked import read_marked, text_of
-
-    gold = read_marked(sentences)
-    return score(gold, tag(list(map(text_of, gold)), show, use_lexicon))
-
-
-def train_heteronyms(homographs: Path, treebank: Path, phrases: Path, output: Path) -> int:
-    with needs_extra("train"):
-        from makolet.training import heteronym_training
-
-    return heteronym_training.train_heteronyms(homographs, treebank, phrases, output)
-
-
-def write_word_lists(dictionary: Path, output: Path, code: str) -> None:
-    language(code).write_word_lists(dictionary, output)
-
-
-def train_hebrew_forms(
-    wiktionary: Path, corpus: Path, lists: Path, hold_out: Sequence[Path], output: Path, seed: int
-) -> None:
-    from makolet.training.corpus import load_corpus
-    from makolet.training.marked import read_list
-
-    with needs_extra("train"):
-        from makolet.languages.hebrew.training.forms import train_forms
-
-    rows = [line.split("\t") for file in hold_out for line in read_list(file)]
-    held = [spelling for row in rows for cell in row[1:2] for spelling in cell.split("|")]
-    loaded = load_corpus(corpus, [lists / "terms.txt"], [lists / "rare.txt"])
-    train_forms(wiktionary, loaded, held, output, seed)
