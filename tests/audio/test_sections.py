@@ -1,6 +1,7 @@
 """An episode that is encoded in sections plays as one that was encoded whole."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -70,6 +71,19 @@ def test_each_line_is_heard_where_its_caption_is(tones, kind, rate, channels, se
     # A take keeps 15 ms of its own silence at each end.
     assert np.allclose(starts, [each.start + 0.015 for each in status.segments], atol=0.006)
     assert np.allclose(starts[1:] - ends[:-1], 0.43, atol=0.02)
+
+
+def test_long_chapters_are_whole_in_an_m4as_chapter_track(tones):
+    result = render(
+        ["## One", *LINES[:20], "[pause 50s]", *LINES[20:], "## Two", "Dana: Bye."], "m4a"
+    )
+    log = ffmpeg.run(ffmpeg.from_file(Path(result.audio)).output("-", format="null", t=0.1))
+    found = re.findall(
+        r"Chapter #\S+ start ([\d.]+).*?title +: (\w+)", log.partition("Output")[0], re.S
+    )
+    last = makolet.status("episode")[0].segments[-1].start
+    assert last > 80 and [title for _, title in found] == ["One", "Two"]
+    assert [float(start) for start, _ in found] == pytest.approx([0, last], abs=0.002)
 
 
 def test_the_sections_measure_as_the_whole_file_does(tones, kind):

@@ -1,8 +1,10 @@
 """Sections are encoded during synthesis, and the episode is the same as if they were not."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
 import tempfile
 import threading
 from pathlib import Path
@@ -11,13 +13,16 @@ import pytest
 import soundfile
 
 import makolet
-from helpers import clip_file, tone, write
+from helpers import COMMAND, clip_file, tone, wait_for, write
 from makolet.audio import ffmpeg
 from makolet.audio.encoder import Encoder
 from makolet.audio.levelling import sample_of
+from makolet.audio.mixing import measure_clip
 from makolet.errors import MakoletError, SynthesisError
 
 LINES = [f"{'Dana' if n % 2 else 'Yoni'}: Line {n}." for n in range(90)]
+# Tones come out of the other formats too loud at first, and so are all encoded twice.
+WAV = '[audio]\nformat = "wav"'
 STORED = Path("episodes/_store/episodes/episode")
 
 
@@ -26,6 +31,7 @@ class Watcher:
 
     def __init__(self):
         self.files = []
+        self.has_measured = threading.Event()
         self._encoded = threading.Semaphore(0)
 
     def note(self, file):
@@ -45,7 +51,13 @@ def watcher(monkeypatch):
         watching.note(file)
         return metered
 
+    def measured(*arguments):
+        found = measure_clip(*arguments)
+        watching.has_measured.set()
+        return found
+
     monkeypatch.setattr(Encoder, "_encode", watched)
+    monkeypatch.setattr("makolet.pipeline.workbench.measure_clip", measured)
     return watching
 
 
@@ -72,6 +84,7 @@ def stitched_afterwards(file):
     [
         "",
         '[audio]\nformat = "m4a"',
+        WAV,
         'intro = "bed.wav"\noutro = "bed.wav"\n[music]\nintro_overlap = 9\noutro_overlap = 19',
     ],
 )
@@ -83,6 +96,10 @@ def test_sections_are_ready_before_the_last_take_and_are_the_ones_delivered(tone
     early = Path(makolet.render(file).audio).read_bytes()
     first_two, all_encoded = set(watcher.files[:2]), watcher.files.copy()
     assert len(all_encoded) == len(set(all_encoded))
+    if show == WAV:
+        assert len(all_encoded) == len(
+            json.loads((STORED / "sections.json").read_text())["sections"]
+        )
     watcher.files.clear()
     assert stitched_afterwards(file) == early
     assert first_two < set(watcher.files)
@@ -128,6 +145,38 @@ def test_a_late_failure_delivers_nothing_and_leaves_nothing_running(tones, watch
     assert not [t for t in threading.enumerate() if re.match("stitching|encoding", t.name)]
 
 
+@pytest.mark.parametrize("fault", ["moved away", "saved over"])
+def test_a_clip_that_is_put_back_during_synthesis_is_heard_as_planned(tones, watcher, fault):
+    clip_file("bell.wav")
+    planned, file = Path("bell.wav").read_bytes(), script(["[clip: bell.wav]", *LINES], WAV)
+    sampled, last = sampled_and_last(file)
+    first_after_the_sample = next(
+        request.spoken for request in makolet.plan(file).requests if request.spoken not in sampled
+    )
+
+    def speak(request):
+        if request.spoken == first_after_the_sample:
+            assert watcher.has_measured.wait(60)
+            Path("bell.wav").unlink()
+            if fault == "saved over":
+                soundfile.write("bell.wav", -tone(1).samples, 24000)
+        if request.spoken == last:
+            watcher.wait_for(3)
+            write("bell.wav", planned)
+
+    tones.override = speak
+    assert Path(makolet.render(file).audio).read_bytes() == stitched_afterwards(file)
+
+
+def test_a_terminated_render_leaves_no_scratch_files():
+    scratch = write("scratch/.keep", "").parent
+    command, variables = [*COMMAND, "render", script()], os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(command, env=variables) as render:
+        wait_for(lambda: [*scratch.glob("makolet-*")])
+        render.terminate()
+    assert render.returncode == 143 and not [*scratch.glob("makolet-*")]
+
+
 def test_a_clip_saved_over_during_synthesis_is_refused(tones, watcher):
     clip_file("bell.wav")
     file = script(["[clip: bell.wav]", *LINES])
@@ -142,4 +191,3 @@ def test_a_clip_saved_over_during_synthesis_is_refused(tones, watcher):
     with pytest.raises(MakoletError, match=r"bell\.wav.*has changed since planning"):
         makolet.render(file)
     assert makolet.render(file).synthesized == 0
-    assert json.loads((STORED / "sections.json").read_text())["sections"]

@@ -142,7 +142,7 @@ class _M4a(_Compressed):
 class _Wav(Container):
     ending, bare_format = "wav", "s16le"
     frame_samples = 1
-    usual_levels = Levels(boost=0.3, ceiling=-1.7)
+    usual_levels = Levels(boost=0.3, ceiling=-2.3)
 
     @property
     def decoding(self) -> dict[str, Any]:

@@ -15,8 +15,10 @@ from makolet.audio.mixing import mix
 from makolet.audio.sections import Earlier, Section
 from makolet.audio.sound import Samples, Sound, gain
 from makolet.audio.timeline import Timeline
+from makolet.errors import InputError
+from makolet.hashing import file_digest
 from makolet.models.runtime import usable_cores
-from makolet.records import Finding, Piece
+from makolet.records import Clip, Finding, Piece
 
 
 class Encoded(NamedTuple):
@@ -54,6 +56,9 @@ class Encoder:
 
     def encode(self, parts: Sequence[Timeline], levels: Levels) -> list[Encoded]:
         """Return all of an episode's sections. Those begun for nothing are thrown away."""
+        # What made an early one fail, such as a full disk, may have passed since.
+        ended = {file: job.future for file, job in self._jobs.items() if job.future.done()}
+        self._drop({file for file, future in ended.items() if future.exception()})
         files = [self._submit(part, levels, part is parts[-1]) for part in parts]
         self._drop(self._jobs.keys() - files)
         return [self._jobs[file].future.result() for file in files]
@@ -95,6 +100,7 @@ class Encoder:
         monitor = BedMonitor(part)
         samples = takewhile(lambda _: not is_unwanted.is_set(), self._samples(part, monitor))
         metered = self._encode(samples, levels, file)
+        self._require_planned_clips(part)
         # The frames that the encoder adds at the end hold only silence.
         most = None if is_last else part.frames // self.container.frame_samples
         frames, findings = self.container.keep_frames(file, most), tuple(monitor.findings())
@@ -107,6 +113,13 @@ class Encoder:
             peaks=monitor.peaks(),
         )
         return Encoded(section, file, findings)
+
+    def _require_planned_clips(self, part: Timeline) -> None:
+        """Raise if a recording was saved over, since the section's key has its planned content."""
+        placed = (each.source.file for each in part.placements if isinstance(each.source, Clip))
+        for file in {*placed, *(each.file for each in part.underlays)}:
+            if file_digest(Path(file)) != self._clips[file]:
+                raise InputError(file, None, "changed during the render. Run again.")
 
     def _samples(self, part: Timeline, monitor: BedMonitor) -> Iterator[Samples]:
         words = monitor.watch(mix(part, self._load))

@@ -28,7 +28,8 @@ _AMPLE_KILOBITS = 128
 _CODECS = {"mp3": "libmp3lame", "m4a": "aac", "wav": "pcm_s16le"}
 MUXERS: dict[str, dict[str, Any]] = {
     "mp3": {"format": "mp3"},
-    "m4a": {"format": "ipod", "movflags": "+faststart"},
+    # On the far finer scale of copied frames, a chapter of over 76 s would overflow and be lost.
+    "m4a": {"format": "ipod", "movflags": "+faststart", "movie_timescale": 1000},
     "wav": {"format": "wav", "rf64": "auto"},
 }
 

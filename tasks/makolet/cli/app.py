@@ -6,6 +6,7 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -102,6 +103,8 @@ def makolet(
 
 
 def main() -> None:
+    # Ends as Ctrl-C does, so that scratch files and servers are cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
