@@ -21,8 +21,8 @@ from makolet.audio.mixing import measure_clip
 from makolet.errors import MakoletError, SynthesisError
 
 LINES = [f"{'Dana' if n % 2 else 'Yoni'}: Line {n}." for n in range(90)]
-# Tones come out of the other formats too loud at first, and so are all encoded twice.
-WAV = '[audio]\nformat = "wav"'
+# Short tones measure too quiet at first, and so are all encoded twice.
+SPEECH = tone(2.5)
 STORED = Path("episodes/_store/episodes/episode")
 
 
@@ -84,7 +84,7 @@ def stitched_afterwards(file):
     [
         "",
         '[audio]\nformat = "m4a"',
-        WAV,
+        '[audio]\nformat = "wav"',
         'intro = "bed.wav"\noutro = "bed.wav"\n[music]\nintro_overlap = 9\noutro_overlap = 19',
     ],
 )
@@ -92,17 +92,20 @@ def test_sections_are_ready_before_the_last_take_and_are_the_ones_delivered(tone
     clip_file("bed.wav", 25)
     file = script(show=show)
     _, last = sampled_and_last(file)
-    tones.override = lambda request: watcher.wait_for(2) if request.spoken == last else None
+
+    def speak(request):
+        if request.spoken == last:
+            watcher.wait_for(2)
+        return SPEECH
+
+    tones.override = speak
     early = Path(makolet.render(file).audio).read_bytes()
-    first_two, all_encoded = set(watcher.files[:2]), watcher.files.copy()
-    assert len(all_encoded) == len(set(all_encoded))
-    if show == WAV:
-        assert len(all_encoded) == len(
-            json.loads((STORED / "sections.json").read_text())["sections"]
-        )
-    watcher.files.clear()
+    delivered = json.loads((STORED / "sections.json").read_text())["sections"]
+    keys = [name.split(".")[1] for name in watcher.files]
+    # The outro reaches back over the last cut, so the section before it was encoded for nothing.
+    assert len(delivered) <= len(keys) <= len(delivered) + ("outro" in show)
+    assert set(keys[:2]) < {section["key"] for section in delivered}
     assert stitched_afterwards(file) == early
-    assert first_two < set(watcher.files)
 
 
 def test_speakers_are_level_even_if_their_sample_misleads(tones, watcher):
@@ -148,7 +151,7 @@ def test_a_late_failure_delivers_nothing_and_leaves_nothing_running(tones, watch
 @pytest.mark.parametrize("fault", ["moved away", "saved over"])
 def test_a_clip_that_is_put_back_during_synthesis_is_heard_as_planned(tones, watcher, fault):
     clip_file("bell.wav")
-    planned, file = Path("bell.wav").read_bytes(), script(["[clip: bell.wav]", *LINES], WAV)
+    planned, file = Path("bell.wav").read_bytes(), script(["[clip: bell.wav]", *LINES])
     sampled, last = sampled_and_last(file)
     first_after_the_sample = next(
         request.spoken for request in makolet.plan(file).requests if request.spoken not in sampled
@@ -163,6 +166,7 @@ def test_a_clip_that_is_put_back_during_synthesis_is_heard_as_planned(tones, wat
         if request.spoken == last:
             watcher.wait_for(3)
             write("bell.wav", planned)
+        return SPEECH
 
     tones.override = speak
     assert Path(makolet.render(file).audio).read_bytes() == stitched_afterwards(file)
