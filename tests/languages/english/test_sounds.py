@@ -39,6 +39,7 @@ def symbols(text):
         ("Wałęsa met Dvořák.", "vɑwˈɛnsɑ ɹʒɑk"),
         ("Beyoncé’s show.", "biˈɑnsˌAz"),
         ("The U.S.'s policy.", "ˈɛsᵻz"),
+        ("Hmm, hm. Mm-hmm.", "hˈʌm, hˈʌm ˈʌm hˈʌm"),
         ("Shh, ugh, brr. Pfft.", "ʃː, ˈʌɡ bˈɜɹ pft"),
         ("Nooo, it is goood.", "nˈO, ɡˈʊd"),
         ("That was FUN over SSH.", "fˈʌn ˌɛsˌɛsˈAʧ"),

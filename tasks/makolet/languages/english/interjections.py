@@ -14,8 +14,9 @@ _NOISES = {
     "gr{2,}": "ɡˈɜɹ",
     "u+g+h+": "ˈʌɡ",
     "a+r+g+h+": "ˈɑɹɡ",
-    "hm{3,}|h{2,}m+": "hˈʌm",
-    "m{3,}": "ˈʌm",
+    # The dictionary has these with no vowel, of which Kokoro makes two or three syllables.
+    "h+m+": "hˈʌm",
+    "m{2,}": "ˈʌm",
     "m+h+m+": "əmhˈʌm",
     "hm+ph|hmpf": "hˈʌmf",
     "tsk+": "tˈɪsk",
