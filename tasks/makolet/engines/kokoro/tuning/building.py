@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from makolet.engines.kokoro.tuning.decoder import quantize_decoder
 from makolet.engines.kokoro.tuning.generator import Generator
 from makolet.engines.kokoro.tuning.graph import Graph
 from makolet.engines.kokoro.tuning.harmonics import simplify_harmonics
 from makolet.engines.kokoro.tuning.layout import DURATIONS, WAVEFORM
+from makolet.engines.kokoro.tuning.products import quantize_convolutions
 from makolet.engines.kokoro.tuning.spectrum import replace_transform
 from makolet.engines.kokoro.tuning.steering import add_steering
 
@@ -21,6 +21,6 @@ def build(original: Path, ranges: Path | None = None) -> bytes:
     simplify_harmonics(graph)
     replace_transform(graph)
     if ranges:
-        quantize_decoder(graph)
+        quantize_convolutions(graph)
     waveform = Generator(graph, dict(np.load(ranges))).build() if ranges else WAVEFORM
     return bytes(graph.finish([waveform, DURATIONS]).SerializeToString())

@@ -10,9 +10,9 @@ from functools import reduce
 import numpy as np
 from onnx import TensorProto
 
-from makolet.engines.kokoro.tuning.decoder import WEIGHT_LIMIT, byte_product
 from makolet.engines.kokoro.tuning.graph import Graph
 from makolet.engines.kokoro.tuning.layout import GENERATOR, STAGES, STYLE, Layer, Stage, layer_pairs
+from makolet.engines.kokoro.tuning.products import WEIGHT_LIMIT, byte_product
 from makolet.engines.kokoro.tuning.ranges import Ranges, entry_of
 from makolet.engines.kokoro.tuning.silence import Sample, Thinning
 
@@ -30,8 +30,13 @@ class Bytes:
     """
 
     name: str
-    scale: np.ndarray
     centre: np.ndarray
+    scale: np.ndarray
+
+    @property
+    def lowest(self) -> np.ndarray:
+        """Return what the byte 0 stands for."""
+        return np.asarray(self.centre - 128 * self.scale)
 
 
 class Generator:
@@ -46,9 +51,7 @@ class Generator:
         signal = self._thinning.thin(g.node(f"{GENERATOR}/LeakyRelu").input[0], 1)
         harmonics = self._thinning.thin(f"{GENERATOR}/Concat_3_output_0", STAGES[-1].rate)
         for stage in STAGES:
-            raised = self._upsample(g.LeakyRelu(signal, alpha=0.1), stage)
-            self._sample = self._thinning.sample(raised, stage.rate)
-            signal = self._stage(raised, harmonics, stage)
+            signal = self._stage(g.LeakyRelu(signal, alpha=0.1), harmonics, stage)
         spectrum = self._plain(g.LeakyRelu(signal, alpha=0.01), f"{GENERATOR}/conv_post/Conv")
         g.redirect(f"{GENERATOR}/conv_post/Conv_output_0", spectrum)
         return self._thinning.restore()
@@ -60,13 +63,32 @@ class Generator:
         first = g.Unsqueeze(g.Transpose(signal, perm=[0, 2, 1]), [2])
         return g.Squeeze(g.Conv(first, weight[:, :, None], bias, pads=[0, 3, 0, 3]), [2])
 
-    def _upsample(self, signal: str, stage: Stage) -> str:
+    def _stage(self, signal: str, harmonics: str, stage: Stage) -> str:
+        """Return the mean of the stage's blocks, of the raised signal plus the processed source.
+
+        What brings a sum to the scale of its bytes is folded into the weights that make it.
+        """
+        g = self._graph
+        fit = _fit(self._ranges[entry_of(g, stage.source_block)])
+        source = self._source(harmonics, stage, *fit)
+        self._sample = self._thinning.sample(source, stage.rate)
+        added = self._block(Bytes(g.QuantizeLinear(source, *_PLAIN), *fit), stage.source_block)
+        centre, scale = _fit(self._ranges[entry_of(g, stage.blocks[0])])
+        raised = self._upsample(signal, stage, centre - added.lowest, scale)
+        mixed = g.Add(raised, self._times(added, 1 / scale))
+        start = Bytes(g.QuantizeLinear(mixed, *_PLAIN), centre, scale)
+        ends = [self._block(start, block) for block in stage.blocks]
+        total = reduce(g.Add, [self._times(end, 1 / len(ends)) for end in ends])
+        return g.Add(total, np.mean([end.lowest for end in ends], axis=0))
+
+    def _upsample(self, signal: str, stage: Stage, centre: np.ndarray, scale: np.ndarray) -> str:
         """Raise a signal's rate, by the stage's transposed convolution as one matrix product.
 
         Its kernel is two strides long, so two neighbouring positions give a stride of output.
         """
         g, node = self._graph, f"{GENERATOR}/ups.{stage.number}/ConvTranspose"
         (weight, bias), stride = g.weights(node), g.attribute(node, "strides")
+        weight, bias = weight / scale[:, None], (bias - centre) / scale
         halves = np.concatenate([weight[..., stride:], weight[..., :stride]])
         pairs = g.Concat(g.Pad(signal, [1, 0], "", [1]), g.Pad(signal, [0, 1], "", [1]), axis=2)
         matrix = halves.transpose(0, 2, 1).reshape(len(halves), -1)
@@ -75,31 +97,23 @@ class Generator:
         # The last stage has one more position, at its start.
         return g.Slice(spread, [stride // 2 - stage.number], [-stride // 2], [1])
 
-    def _stage(self, raised: str, harmonics: str, stage: Stage) -> str:
+    def _source(self, harmonics: str, stage: Stage, centre: np.ndarray, scale: np.ndarray) -> str:
         g, node = self._graph, f"{GENERATOR}/noise_convs.{stage.number}/Conv"
         weight, bias = g.weights(node)
+        weight, bias = weight / scale[:, None, None], (bias - centre) / scale
         if weight.shape[2] == 1:
-            source = g.Add(g.MatMul(harmonics, weight[..., 0].T), bias)
-        else:
-            settings = {
-                "strides": [g.attribute(node, "strides")],
-                "pads": [g.attribute(node, "pads")] * 2,
-            }
-            source = g.Conv(g.Transpose(harmonics, perm=[0, 2, 1]), weight, bias, **settings)
-            source = g.Transpose(source, perm=[0, 2, 1])
-        mixed = g.Add(raised, self._blocks(source, (stage.source_block,)))
-        return self._blocks(mixed, stage.blocks)
+            return g.Add(g.MatMul(harmonics, weight[..., 0].T), bias)
+        strides, pads = [g.attribute(node, "strides")], [g.attribute(node, "pads")] * 2
+        first = g.Transpose(harmonics, perm=[0, 2, 1])
+        return g.Transpose(g.Conv(first, weight, bias, strides=strides, pads=pads), perm=[0, 2, 1])
 
-    def _blocks(self, signal: str, blocks: tuple[str, ...]) -> str:
-        """Return the mean of some residual blocks of one float signal."""
+    def _block(self, start: Bytes, block: str) -> Bytes:
+        return reduce(self._residual, layer_pairs(block), start)
+
+    def _times(self, signal: Bytes, factor: np.ndarray | float) -> str:
+        """Return as floats how far a signal is above its lowest value, times a factor."""
         g = self._graph
-        centre, scale = _fit(self._ranges[entry_of(g, blocks[0])])
-        shifted = g.Mul(g.Sub(signal, centre), 1 / scale)
-        start = Bytes(g.QuantizeLinear(shifted, *_PLAIN), scale, centre)
-        ends = [reduce(self._residual, layer_pairs(block), start) for block in blocks]
-        parts = [g.Mul(g.Cast(e.name, to=TensorProto.FLOAT), e.scale / len(ends)) for e in ends]
-        offset = np.mean([end.centre - 128 * end.scale for end in ends], axis=0)
-        return g.Add(reduce(g.Add, parts), offset)
+        return g.Mul(g.Cast(signal.name, to=TensorProto.FLOAT), signal.scale * factor)
 
     def _residual(self, stream: Bytes, pair: tuple[Layer, Layer, str]) -> Bytes:
         """Add a pair of layers to the residual stream, and return the sum.
@@ -116,7 +130,7 @@ class Generator:
         by = (factor.astype(np.uint8), np.float32(1 / 255), np.uint8(0))
         rescaled = g.QLinearMul(stream.name, *_PLAIN, *by, *_PLAIN)
         change = self._layer(inner, second, added, scale)
-        return Bytes(g.QLinearAdd(rescaled, *_PLAIN, change.name, *_PLAIN, *_PLAIN), scale, centre)
+        return Bytes(g.QLinearAdd(rescaled, *_PLAIN, change.name, *_PLAIN, *_PLAIN), centre, scale)
 
     def _output_range(self, layer: Layer) -> np.ndarray:
         return self._ranges[self._graph.node(layer.convolution).output[0]]
@@ -139,7 +153,7 @@ class Generator:
             pads=[g.attribute(layer.convolution, "pads")] * 2,
             channels_last=1,
         )
-        return Bytes(name, scale, centre)
+        return Bytes(name, centre, scale)
 
     def _activations(self, signal: Bytes, layer: Layer) -> str:
         """Return what the layer makes of each of the 256 bytes, in each channel."""

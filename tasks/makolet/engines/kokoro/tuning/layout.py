@@ -5,6 +5,16 @@ from typing import NamedTuple
 
 DECODER = "/decoder/decoder"
 DECODER_BLOCKS = ("encode", "decode.0", "decode.1", "decode.2", "decode.3")
+WIDE_CONVOLUTIONS = (
+    *(
+        f"{DECODER}/{block}/{part}/Conv"
+        for block in DECODER_BLOCKS
+        for part in ("conv1", "conv2", "conv1x1")
+    ),
+    *(f"/encoder/text_encoder/cnn.{block}/cnn.{block}.0/Conv" for block in range(3)),
+    *(f"/encoder/N.{block}/conv{half}/Conv" for block in range(3) for half in (1, 2)),
+)
+"""Those of the decoder, the text and the loudness. The pitch's would be 0.2 dB worse on 8 bits."""
 GENERATOR = "/decoder/decoder/generator"
 WAVEFORM = "waveform"
 DURATIONS = "/encoder/Clip_output_0"
