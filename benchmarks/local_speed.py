@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("script", type=Path)
     parser.add_argument("python")
     parser.add_argument("-o", "--output", type=Path, help="keep the episode in this new folder")
-    parser.add_argument("--every", type=int, default=6, help="the peer says one line in this many")
+    parser.add_argument("--every", type=int, default=3, help="the peer says one line in this many")
     arguments = parser.parse_args()
     lines = [line for line in arguments.script.read_text("utf-8").splitlines() if line.strip()]
     with tempfile.TemporaryDirectory() as folder:
