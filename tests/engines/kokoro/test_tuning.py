@@ -11,6 +11,7 @@ from makolet.audio.sound import Sound
 from makolet.audio.trimming import speech_bounds
 from makolet.engines.kokoro import parity, variants
 from makolet.engines.kokoro.model import MODEL, Model, model_inputs
+from makolet.engines.kokoro.tuning import building
 from makolet.engines.kokoro.tuning.graph import Graph
 from makolet.engines.kokoro.tuning.harmonics import simplify_harmonics
 from makolet.engines.kokoro.tuning.layout import GENERATOR
@@ -25,7 +26,9 @@ SYMBOLS, GUEST = "wi mˈɛt æt ðə tˈaxanatʰ dˈelekʰ jˈɛstəɹdˌA.", ((
 
 @pytest.fixture(scope="module")
 def models():
-    return {precision: Model(variants.derived(precision), 2) for precision in ("int8", "fp32")}
+    in_step = building.build(fetch(MODEL), variants.RANGES, keeps_prosody=True)
+    files = {precision: variants.derived(precision) for precision in ("int8", "fp32")}
+    return {name: Model(source, 2) for name, source in (files | {"in step": in_step}).items()}
 
 
 @pytest.mark.parametrize(
@@ -37,12 +40,30 @@ def models():
         ("ʃ", (), "boaz", 2.0),
     ],
 )
-def test_it_sounds_like_the_original_and_keeps_its_times(models, symbols, guest, name, limit):
+def test_at_the_originals_rhythm_it_sounds_like_the_original(models, symbols, guest, name, limit):
     voice = Voices(ROOT / "voices").load(name)
-    tuned, original = (model.speak(symbols, voice, 1, guest) for model in models.values())
+    tuned, original = (models[each].speak(symbols, voice, 1, guest) for each in ("in step", "fp32"))
     assert parity.spectral_distance(original, tuned) < limit
     assert tuned.times == original.times
     assert speech_bounds(tuned) == pytest.approx(speech_bounds(original), abs=0.06 * tuned.rate)
+
+
+@pytest.mark.parametrize("name", ["maya", "boaz"])
+def test_it_keeps_the_originals_rhythm_and_pitch(models, name):
+    voice = Voices(ROOT / "voices").load(name)
+    tuned, original = (models[each].speak(SYMBOLS, voice, 1, GUEST) for each in ("int8", "fp32"))
+    assert parity.rhythm_distance(original, tuned) < parity.MAX_RHYTHM_DISTANCE
+    slower = models["fp32"].speak(SYMBOLS, voice, 0.85, GUEST)
+    assert parity.rhythm_distance(original, slower) > parity.MAX_RHYTHM_DISTANCE
+
+    def period(sound, symbol):
+        start = round(sound.times[symbol] * sound.rate)
+        part = sound.samples[start : start + 1500]
+        return 60 + np.correlate(part, part, "full")[len(part) + 59 : len(part) + 320].argmax()
+
+    stressed = [at + 1 for at, symbol in enumerate(SYMBOLS) if symbol == "ˈ"]
+    ratios = [period(tuned, at) / period(original, at) for at in stressed]
+    assert np.median(np.abs(12 * np.log2(ratios))) < 0.5
 
 
 def test_the_accent_changes_the_hebrew_and_not_the_timing(models):
@@ -57,7 +78,11 @@ def test_the_accent_changes_the_hebrew_and_not_the_timing(models):
     assert plain.times == steered.times and distance(14, 31) > 2 * distance(0, 10)
 
 
-def test_a_tuned_model_that_fails_its_gate_is_not_used(monkeypatch, caplog, tmp_path):
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [("MAX_DISTANCE", "dB from it, over the limit"), ("MAX_RHYTHM_DISTANCE", "another rhythm")],
+)
+def test_a_tuned_model_that_fails_its_gate_is_not_used(monkeypatch, caplog, tmp_path, limit, cause):
     real = variants.derive
 
     def judged_afresh(name, build):
@@ -69,9 +94,9 @@ def test_a_tuned_model_that_fails_its_gate_is_not_used(monkeypatch, caplog, tmp_
     opened = []
     monkeypatch.setattr(variants, "derive", judged_afresh)
     monkeypatch.setattr(variants, "Model", lambda file, *a: opened.append(file) or Model(file, *a))
-    monkeypatch.setattr(parity, "MAX_DISTANCE", 0.1)
+    monkeypatch.setattr(parity, limit, -1)
     variants.open_model(KokoroSettings(), 1)
-    assert "fp32" in opened[-1].name and "dB from it, over the limit" in caplog.text
+    assert "fp32" in opened[-1].name and cause in caplog.text
 
 
 def test_workers_fit_a_containers_memory(monkeypatch, tmp_path):

@@ -38,9 +38,10 @@ class Voice(NamedTuple):
 class Model:
     """This holds one set of weights, shared by all the threads that call it."""
 
-    def __init__(self, file: Path, threads_per_call: int, on_gpu: bool = False) -> None:
+    def __init__(self, model: Path | bytes, threads_per_call: int, on_gpu: bool = False) -> None:
         """A file for the CPU has been optimized for it already."""
-        self._session = open_session(file, threads_per_call, on_gpu, is_optimized=not on_gpu)
+        is_optimized = isinstance(model, Path) and not on_gpu
+        self._session = open_session(model, threads_per_call, on_gpu, is_optimized)
 
     def speak(self, symbols: str, voice: Voice, speed: float, guest: GuestRanges = ()) -> Sound:
         waveform, frames = self._session.run(None, model_inputs(symbols, voice, speed, guest))

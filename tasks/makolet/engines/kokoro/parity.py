@@ -3,10 +3,12 @@
 import numpy as np
 
 from makolet.audio.sound import Sound
-from makolet.records import Decibels
+from makolet.records import Decibels, Seconds
 
 # Speech coding takes a mean of 1 dB for inaudible; broken arithmetic gives 5 and more.
 MAX_DISTANCE: Decibels = 1.5
+# A sound lasts whole frames of 25 ms, and rounding tips about one in thirty to the next.
+MAX_RHYTHM_DISTANCE: Seconds = 0.006
 # Symbols, the guest word among them, and a voice. None was used to measure the ranges.
 SAMPLES = (
     ("ʃi lˈɛft ðə tˈofes ˌɔn mI dˈɛsk.", ((12, 18),), "noa"),
@@ -26,6 +28,11 @@ def spectral_distance(original: Sound, other: Sound) -> Decibels:
         wanted.max(1) > wanted.max() - _SPEECH_RANGE_DB,
     )
     return float(np.abs(np.maximum(wanted, floor) - np.maximum(found, floor))[speaks].mean())
+
+
+def rhythm_distance(original: Sound, other: Sound) -> Seconds:
+    """Return the mean difference in how long each symbol lasts."""
+    return float(np.abs(np.diff(original.times) - np.diff(other.times)).mean())
 
 
 def _mel_levels(sound: Sound) -> np.ndarray:

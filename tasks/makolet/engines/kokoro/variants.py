@@ -84,23 +84,29 @@ def _parity_fault() -> str:
 
 
 def _try_parity() -> str:
+    """Compare the tuned model's rhythm with the original's, and then its sound at that rhythm."""
+    from makolet.engines.kokoro.tuning import building
+
     voices = Voices(shipped("voices"))
 
-    def said(precision: str) -> list[Sound]:
-        model = Model(derived(precision), usable_cores())
+    def said(source: Path | bytes) -> list[Sound]:
+        model = Model(source, usable_cores())
         return [
             model.speak(text, voices.load(who), 1, guest) for text, guest, who in parity.SAMPLES
         ]
 
-    wanted = said("fp32")
+    wanted = said(derived("fp32"))
     try:
-        found = said("int8")
+        tuned = said(derived("int8"))
+        in_step = said(building.build(fetch(MODEL), RANGES, keeps_prosody=True))
     # These say nothing of the model, and must not be remembered as its verdict.
     except (MemoryError, OSError):
         raise
     # onnxruntime's errors share no base class.
     except Exception as error:
         return f"does not run here ({str(error)[:200]})"
-    distance = max(map(parity.spectral_distance, wanted, found))
+    if (off := max(map(parity.rhythm_distance, wanted, tuned))) > parity.MAX_RHYTHM_DISTANCE:
+        return f"has another rhythm, by {off * 1000:.0f} ms a sound"
+    distance = max(map(parity.spectral_distance, wanted, in_step))
     limit = f"over the limit of {parity.MAX_DISTANCE}"
     return "" if distance <= parity.MAX_DISTANCE else f"is {distance:.1f} dB from it, {limit}"

@@ -26,7 +26,7 @@ class Graph:
         def add(*inputs: Value, **attributes: Any) -> str:
             name = f"tuned/{next(self._numbers)}/{operator}"
             domain = "com.microsoft" if operator in _CONTRIBUTED else None
-            names = [self._named(value) for value in inputs]
+            names = [self.name_of(value) for value in inputs]
             node = helper.make_node(operator, names, [name], name, domain=domain, **attributes)
             self.model.graph.node.append(node)
             return name
@@ -35,6 +35,13 @@ class Graph:
 
     def node(self, name: str) -> onnx.NodeProto:
         return self._nodes[name]
+
+    def nodes(self, operator: str) -> list[onnx.NodeProto]:
+        """Return the original's nodes of one kind."""
+        return [node for node in self._nodes.values() if node.op_type == operator]
+
+    def is_constant(self, name: str) -> bool:
+        return name in self._constants
 
     def constant(self, name: str) -> np.ndarray:
         return numpy_helper.to_array(self._constants[name])
@@ -77,7 +84,8 @@ class Graph:
         opsets = [*self.model.opset_import, helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=self.model.ir_version)
 
-    def _named(self, value: Value) -> str:
+    def name_of(self, value: Value) -> str:
+        """Return a tensor's name. A constant is added to the graph, and given one."""
         if isinstance(value, str):
             return value
         array = np.asarray(value)

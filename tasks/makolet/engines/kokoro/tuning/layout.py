@@ -14,7 +14,12 @@ WIDE_CONVOLUTIONS = (
     *(f"/encoder/text_encoder/cnn.{block}/cnn.{block}.0/Conv" for block in range(3)),
     *(f"/encoder/N.{block}/conv{half}/Conv" for block in range(3) for half in (1, 2)),
 )
-"""Those of the decoder, the text and the loudness. The pitch's would be 0.2 dB worse on 8 bits."""
+"""Those of the decoder, the text and the loudness."""
+PITCH_CONVOLUTIONS = tuple(
+    f"/encoder/F0.{block}/conv{half}/Conv" for block in range(3) for half in (1, 2)
+)
+READER = "/encoder/bert/encoder/albert_layer_groups"
+"""The transformer that reads the symbols, for their durations and pitch."""
 GENERATOR = "/decoder/decoder/generator"
 WAVEFORM = "waveform"
 DURATIONS = "/encoder/Clip_output_0"
