@@ -13,7 +13,6 @@ import onnx
 import makolet
 from makolet.engines.kokoro import parity, variants
 from makolet.engines.kokoro.model import MODEL, Model, Voice, model_inputs
-from makolet.engines.kokoro.tuning import building
 from makolet.engines.kokoro.tuning.graph import Graph
 from makolet.engines.kokoro.tuning.layout import DURATIONS
 from makolet.engines.kokoro.tuning.prosody import quantize_prosody
@@ -60,7 +59,7 @@ def main() -> None:
     print(f"length: {tuned_frames.sum() / frames.sum():.2%} of the original's")
     median, high = np.nanpercentile(np.abs(12 * np.log2(tuned_hertz / hertz)), [50, 95])
     print(f"pitch: {median:.2f} semitones at the median, {high:.2f} at the 95th percentile")
-    in_step = building.build(fetch(MODEL), variants.RANGES, keeps_prosody=True)
+    in_step = variants.tuned_model(keeps_prosody=True)
     models = [Model(source, usable_cores()) for source in (variants.derived("fp32"), in_step)]
     distances = [
         parity.spectral_distance(*(model.speak(symbols, voice, 1) for model in models))

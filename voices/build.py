@@ -12,8 +12,8 @@ import numpy as np
 import makolet
 from makolet.audio.sound import Samples
 from makolet.engines.kokoro.model import MODEL, model_inputs
-from makolet.engines.kokoro.tuning import ranges
-from makolet.engines.kokoro.variants import RANGES
+from makolet.engines.kokoro.tuning import building, ranges
+from makolet.engines.kokoro.variants import RANGES, SWINGS
 from makolet.engines.kokoro.voices import ACCENTS, HALF, SHAPE, Voices, house_voices, stock_voices
 from makolet.models.downloads import fetch
 
@@ -42,6 +42,7 @@ def main() -> None:
     voices = cycle(map(Voices(HERE).load, [*house_voices(), *OTHERS]))
     inputs = [model_inputs(request.input, next(voices), 1, ()) for request in requests]
     np.savez(RANGES, allow_pickle=False, **ranges.measure(fetch(MODEL), inputs))
+    np.savez(SWINGS, allow_pickle=False, **building.measure_swings(fetch(MODEL), RANGES, inputs))
 
 
 if __name__ == "__main__":

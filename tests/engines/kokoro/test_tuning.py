@@ -26,9 +26,11 @@ SYMBOLS, GUEST = "wi mˈɛt æt ðə tˈaxanatʰ dˈelekʰ jˈɛstəɹdˌA.", ((
 
 @pytest.fixture(scope="module")
 def models():
-    in_step = building.build(fetch(MODEL), variants.RANGES, keeps_prosody=True)
-    files = {precision: variants.derived(precision) for precision in ("int8", "fp32")}
-    return {name: Model(source, 2) for name, source in (files | {"in step": in_step}).items()}
+    """A processor uses one of the two kinds of convolution, but each runs anywhere."""
+    sources = {precision: variants.derived(precision) for precision in ("int8", "fp32")}
+    for name, swings in (("direct", None), ("in bands", variants.SWINGS)):
+        sources[name] = building.build(fetch(MODEL), variants.RANGES, swings, keeps_prosody=True)
+    return {name: Model(source, 2) for name, source in sources.items()}
 
 
 @pytest.mark.parametrize(
@@ -42,10 +44,12 @@ def models():
 )
 def test_at_the_originals_rhythm_it_sounds_like_the_original(models, symbols, guest, name, limit):
     voice = Voices(ROOT / "voices").load(name)
-    tuned, original = (models[each].speak(symbols, voice, 1, guest) for each in ("in step", "fp32"))
-    assert parity.spectral_distance(original, tuned) < limit
-    assert tuned.times == original.times
-    assert speech_bounds(tuned) == pytest.approx(speech_bounds(original), abs=0.06 * tuned.rate)
+    original = models["fp32"].speak(symbols, voice, 1, guest)
+    for kind in ("direct", "in bands"):
+        tuned = models[kind].speak(symbols, voice, 1, guest)
+        assert parity.spectral_distance(original, tuned) < limit, kind
+        assert tuned.times == original.times
+        assert speech_bounds(tuned) == pytest.approx(speech_bounds(original), abs=0.06 * tuned.rate)
 
 
 @pytest.mark.parametrize("name", ["maya", "boaz"])

@@ -24,6 +24,7 @@ from makolet.show import KokoroSettings
 log = logging.getLogger(__name__)
 
 RANGES = Path(__file__).parents[2] / "weights" / "kokoro-ranges.npz"
+SWINGS = RANGES.with_name("kokoro-swings.npz")
 # Enough to keep a GPU fed while the other threads store and check their takes.
 _GPU_WORKERS = 4
 _SHARED_BYTES = 900e6
@@ -54,7 +55,7 @@ def derived(precision: str, for_gpu: bool = False) -> Path:
 
         original = fetch(MODEL)
         log.info("Preparing Kokoro in %s; this happens once", precision)
-        model = building.build(original, RANGES if precision == "int8" else None)
+        model = tuned_model() if precision == "int8" else building.build(original)
         if for_gpu:
             target.write_bytes(model)
         else:
@@ -63,13 +64,21 @@ def derived(precision: str, for_gpu: bool = False) -> Path:
     return derive(f"kokoro-{precision}-{_recipe() if for_gpu else _recipe_here()}.onnx", build)
 
 
+def tuned_model(keeps_prosody: bool = False) -> bytes:
+    """Build the 8-bit model that is fastest on this processor."""
+    from makolet.engines.kokoro.tuning import bands, building
+
+    swings = SWINGS if bands.pays_here() else None
+    return building.build(fetch(MODEL), RANGES, swings, keeps_prosody)
+
+
 def _recipe_here() -> str:
     return digest(_recipe(), processor_kind())[:12]
 
 
 @cache
 def _recipe() -> str:
-    files = [RANGES, *sorted((Path(__file__).parent / "tuning").glob("*.py"))]
+    files = [RANGES, SWINGS, *sorted((Path(__file__).parent / "tuning").glob("*.py"))]
     return digest(MODEL.sha256, [*map(file_digest, files)])[:12]
 
 
@@ -85,8 +94,6 @@ def _parity_fault() -> str:
 
 def _try_parity() -> str:
     """Compare the tuned model's rhythm with the original's, and then its sound at that rhythm."""
-    from makolet.engines.kokoro.tuning import building
-
     voices = Voices(shipped("voices"))
 
     def said(source: Path | bytes) -> list[Sound]:
@@ -98,7 +105,7 @@ def _try_parity() -> str:
     wanted = said(derived("fp32"))
     try:
         tuned = said(derived("int8"))
-        in_step = said(building.build(fetch(MODEL), RANGES, keeps_prosody=True))
+        in_step = said(tuned_model(keeps_prosody=True))
     # These say nothing of the model, and must not be remembered as its verdict.
     except (MemoryError, OSError):
         raise

@@ -10,16 +10,14 @@ from functools import reduce
 import numpy as np
 from onnx import TensorProto
 
+from makolet.engines.kokoro.tuning.bands import convolve_in_bands
 from makolet.engines.kokoro.tuning.graph import Graph
 from makolet.engines.kokoro.tuning.layout import GENERATOR, STAGES, STYLE, Layer, Stage, layer_pairs
-from makolet.engines.kokoro.tuning.products import WEIGHT_LIMIT, byte_product
+from makolet.engines.kokoro.tuning.products import ONE, PLAIN, Convolution, byte_product, convolve
 from makolet.engines.kokoro.tuning.ranges import Ranges, entry_of
 from makolet.engines.kokoro.tuning.silence import Sample, Thinning
 
-_MIDDLE = np.uint8(128)
 _EPSILON = 1e-5
-_ONE = np.float32(1)
-_PLAIN = (_ONE, _MIDDLE)
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,11 @@ class Bytes:
 
 
 class Generator:
-    def __init__(self, graph: Graph, ranges: Ranges) -> None:
-        self._graph, self._ranges = graph, ranges
+    def __init__(self, graph: Graph, ranges: Ranges, swings: Ranges) -> None:
+        """The convolutions that have `swings` are done in bands."""
+        self._graph, self._ranges, self._swings = graph, ranges, swings
+        self.convolutions: dict[str, tuple[str, Convolution]] = {}
+        """By the original's name: each convolution that was built, after the bytes it reads."""
         self._thinning = Thinning(graph)
         self._sample = Sample("", "")
 
@@ -72,11 +73,11 @@ class Generator:
         fit = _fit(self._ranges[entry_of(g, stage.source_block)])
         source = self._source(harmonics, stage, *fit)
         self._sample = self._thinning.sample(source, stage.rate)
-        added = self._block(Bytes(g.QuantizeLinear(source, *_PLAIN), *fit), stage.source_block)
+        added = self._block(Bytes(g.QuantizeLinear(source, *PLAIN), *fit), stage.source_block)
         centre, scale = _fit(self._ranges[entry_of(g, stage.blocks[0])])
         raised = self._upsample(signal, stage, centre - added.lowest, scale)
         mixed = g.Add(raised, self._times(added, 1 / scale))
-        start = Bytes(g.QuantizeLinear(mixed, *_PLAIN), centre, scale)
+        start = Bytes(g.QuantizeLinear(mixed, *PLAIN), centre, scale)
         ends = [self._block(start, block) for block in stage.blocks]
         total = reduce(g.Add, [self._times(end, 1 / len(ends)) for end in ends])
         return g.Add(total, np.mean([end.lowest for end in ends], axis=0))
@@ -128,9 +129,9 @@ class Generator:
         factor = np.clip(np.floor(255 * stream.scale / needed), 1, 255)
         scale = stream.scale * 255 / factor
         by = (factor.astype(np.uint8), np.float32(1 / 255), np.uint8(0))
-        rescaled = g.QLinearMul(stream.name, *_PLAIN, *by, *_PLAIN)
+        rescaled = g.QLinearMul(stream.name, *PLAIN, *by, *PLAIN)
         change = self._layer(inner, second, added, scale)
-        return Bytes(g.QLinearAdd(rescaled, *_PLAIN, change.name, *_PLAIN, *_PLAIN), centre, scale)
+        return Bytes(g.QLinearAdd(rescaled, *PLAIN, change.name, *PLAIN, *PLAIN), centre, scale)
 
     def _output_range(self, layer: Layer) -> np.ndarray:
         return self._ranges[self._graph.node(layer.convolution).output[0]]
@@ -138,21 +139,20 @@ class Generator:
     def _layer(self, signal: Bytes, layer: Layer, centre: np.ndarray, scale: np.ndarray) -> Bytes:
         g, node = self._graph, self._graph.node(layer.convolution)
         step, zero = _input_scales(self._ranges[node.input[0]])
-        table = g.QuantizeLinear(g.Mul(self._activations(signal, layer), 1 / step), _ONE, zero)
+        table = g.QuantizeLinear(g.Mul(self._activations(signal, layer), 1 / step), ONE, zero)
         looked_up = g.GatherElements(table, g.Cast(signal.name, to=TensorProto.INT32), axis=1)
         weight, bias = g.weights(layer.convolution)
-        weight = weight * step[:, None]
-        weight_step = np.abs(weight).max(axis=(1, 2)) / WEIGHT_LIMIT
-        name = g.QLinearConv(
-            *(looked_up, _ONE, zero),
-            np.rint(weight / weight_step[:, None, None]).astype(np.int8),
-            *(weight_step / scale, np.zeros(len(weight), np.int8)),
-            *_PLAIN,
-            np.rint((bias - centre) / weight_step).astype(np.int32),
-            dilations=[g.attribute(layer.convolution, "dilations")],
-            pads=[g.attribute(layer.convolution, "pads")] * 2,
-            channels_last=1,
+        convolution = Convolution(
+            weight * step[:, None] / scale[:, None, None],
+            (bias - centre) / scale,
+            g.attribute(layer.convolution, "dilations"),
+            zero,
         )
+        self.convolutions[layer.convolution] = looked_up, convolution
+        if layer.convolution in self._swings:
+            name = convolve_in_bands(g, looked_up, convolution, self._swings[layer.convolution])
+        else:
+            name = convolve(g, looked_up, convolution)
         return Bytes(name, centre, scale)
 
     def _activations(self, signal: Bytes, layer: Layer) -> str:

@@ -33,6 +33,17 @@ class Graph:
 
         return add
 
+    def split(self, value: str, parts: int) -> list[str]:
+        """Cut a tensor along its first axis, and return the names of its equal parts."""
+        first = self.Split(value, num_outputs=parts)
+        names = [first, *(f"{first}/{part}" for part in range(1, parts))]
+        self.model.graph.node[-1].output[:] = names
+        return names
+
+    def count(self, length: str) -> str:
+        """Return the whole numbers below a length."""
+        return self.Range(np.int64(0), self.Squeeze(length), np.int64(1))
+
     def node(self, name: str) -> onnx.NodeProto:
         return self._nodes[name]
 

@@ -13,7 +13,7 @@ from makolet.models.runtime import open_session, usable_cores
 Ranges = Mapping[str, np.ndarray]
 """By tensor: each channel's lowest value, then its highest."""
 # This share of inputs fits wholly. Clipping the rest does less harm than coarser steps for all.
-_SHARE = 0.8
+FITTING_SHARE = 0.8
 
 
 def measure(original: Path, inputs: Iterable[Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
@@ -36,7 +36,8 @@ def measure(original: Path, inputs: Iterable[Mapping[str, np.ndarray]]) -> dict[
 
 
 def _usual(ends: np.ndarray) -> np.ndarray:
-    low, high = np.quantile(ends[:, 0], 1 - _SHARE, axis=0), np.quantile(ends[:, 1], _SHARE, axis=0)
+    low = np.quantile(ends[:, 0], 1 - FITTING_SHARE, axis=0)
+    high = np.quantile(ends[:, 1], FITTING_SHARE, axis=0)
     return np.stack([low, high]).astype(np.float32)
 
 

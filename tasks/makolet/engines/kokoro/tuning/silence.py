@@ -38,7 +38,7 @@ class Thinning:
         self._steps = g.Shape(ENERGY, start=1)
         self._start = g.Max(g.Sub(first, [_STEPS_BEFORE]), [0])
         self._end = g.Min(g.Add(last, [_STEPS_AFTER]), self._steps)
-        steps = self._count(self._steps)
+        steps = g.count(self._steps)
         is_speech = self._is_between(steps, self._start, self._end)
         inner_end = g.Sub(self._steps, [_WHOLE_AT_THE_ENDS])
         is_end = g.Not(self._is_between(steps, [_WHOLE_AT_THE_ENDS], inner_end))
@@ -62,7 +62,7 @@ class Thinning:
     def sample(self, signal: str, rate: int) -> Sample:
         """Return a sample of all the silence, and of evenly spaced positions of the speech."""
         g, length = self._graph, self._graph.Shape(signal, start=1, end=2)
-        places = self._count(length)
+        places = g.count(length)
         steps = g.Min(g.Div(places, [rate]), g.Sub(g.Shape(self._kept), [1]))
         choice = g.Min(g.Div(length, [_SAMPLED_POSITIONS]), [len(_STRIDES) - 1])
         strides = g.Where(g.Gather(self._is_speech, steps), g.Gather(_STRIDES, choice), [1])
@@ -79,9 +79,6 @@ class Thinning:
         speech = g.Slice(WAVEFORM, g.Mul(first, [STEP_SAMPLES]), g.Mul(last, [STEP_SAMPLES]), [1])
         missing = g.Concat(self._start, g.Sub(self._steps, self._end), axis=0)
         return g.Pad(speech, g.Mul(missing, [STEP_SAMPLES]), "", [1])
-
-    def _count(self, length: str) -> str:
-        return self._graph.Range(np.int64(0), self._graph.Squeeze(length), np.int64(1))
 
     def _is_between(self, values: str, start: str | list[int], end: str) -> str:
         g = self._graph
