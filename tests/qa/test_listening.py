@@ -152,15 +152,15 @@ def test_a_stored_take_is_checked_once_when_listening_is_turned_on(spoil, monkey
 
 
 def test_a_hebrew_word_that_is_said_as_english_is_reported():
-    line = "We waited at Bituach Leumi all day."
+    line = "We waited at Misrad Hapnim all day."
     show = makolet.Show(checks={"whisper": "base"})
-    makolet.say(line.replace("Bituach Leumi", "`Bituach Leumi`"), "line.wav", show)
+    makolet.say(line.replace("Misrad Hapnim", "`Misrad Hapnim`"), "line.wav", show)
     samples, rate = soundfile.read("line.wav", dtype="float32", always_2d=True)
     ((finding,),) = Listener(show).check([(plan_of(line).segments[0], Sound(samples[:, 0], rate))])
     assert (finding.severity, finding.kind, finding.term) == (
         "warning",
         "as-english",
-        "Bituach Leumi",
+        "Misrad Hapnim",
     )
 
 

@@ -37,9 +37,8 @@ def pays_here() -> bool:
     whole = graph.add("MatMulInteger", graph.add("Cast", "given", to=TensorProto.UINT8), largest)
     model = graph.finish("given", {"sums": graph.add("Cast", whole, to=TensorProto.FLOAT)})
     given = np.full((16, 16), 255, np.float32)
-    return not np.array_equal(
-        open_session(model, 1).run(None, {"given": given})[0], given @ largest
-    )
+    (sums,) = open_session(model, 1).run(None, {"given": given})
+    return not np.array_equal(sums, given @ largest)
 
 
 def transform(taps: int) -> Transform:
