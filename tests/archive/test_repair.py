@@ -29,9 +29,11 @@ STARTS = (2.5, 4.0, 5.5)
 
 @pytest.fixture(autouse=True)
 def models(tones, monkeypatch):
-    def locate(typed, *_):
-        ends = np.cumsum([0, *(word.endswith(".") for word in typed)])
-        return [(STARTS[n], STARTS[n] + 1) if n < len(STARTS) else None for n in ends[:-1]]
+    def locate(sentences, *_):
+        return [
+            [(STARTS[n], STARTS[n] + 1) if n < len(STARTS) else None] * len(words)
+            for n, words in enumerate(sentences)
+        ]
 
     def scrutinies(placed, *_):
         found = Scrutiny(has_its_words=True, is_said_right=False)

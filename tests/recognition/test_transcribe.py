@@ -14,7 +14,7 @@ from helpers import write
 from makolet.audio.sound import Sound
 from makolet.cli.app import app
 from makolet.pipeline.placing import place
-from makolet.recognition import recordings
+from makolet.recognition import locating, recordings
 from makolet.recognition.compounds import with_compounds_joined
 from makolet.recognition.locating import locate
 from makolet.recognition.recordings import Recording
@@ -71,14 +71,22 @@ def test_a_script_is_found_in_a_recording_that_has_more_and_less(episode):
     assert MUSIC_SECONDS + 3 < said.end < MUSIC_SECONDS + 5 and unsaid is None
 
 
+def test_a_sentence_that_is_said_does_not_carry_one_that_is_not(episode, monkeypatch):
+    # With no anchors, both lie in one stretch, which as a whole is like the script.
+    monkeypatch.setattr(locating, "_ANCHOR_LETTERS", 1000)
+    sentences = [FIRST.split(), "Nobody ever told us these seven extra words.".split()]
+    said, unsaid = locate(sentences, Recording.open(episode), Wav2Vec())
+    assert all(said) and not any(unsaid)
+
+
 def test_each_saying_of_a_repeated_passage_is_found(episode):
     first = Recording.open(episode).whole(MUSIC_SECONDS + 4.2)
     whole = first.samples[MUSIC_SECONDS * first.rate :]
     # Only the last is whole, so that it is the best match for the script's first.
     cut = np.concatenate([whole[: -first.rate], np.zeros(first.rate, np.float32)])
     soundfile.write("thrice.wav", np.concatenate([cut, cut, whole]), first.rate)
-    times = locate(FIRST.split() * 3, Recording.open(Path("thrice.wav")), Wav2Vec())
-    assert [int(times[at][0] // 4.2) for at in (3, 16, 29)] == [0, 1, 2]
+    times = locate([FIRST.split()] * 3, Recording.open(Path("thrice.wav")), Wav2Vec())
+    assert [int(words[3][0] // 4.2) for words in times] == [0, 1, 2]
 
 
 def test_a_voice_is_like_itself_and_not_like_another(episode):

@@ -46,8 +46,7 @@ def heard_letters(frames: np.ndarray) -> tuple[str, list[int]]:
 
 def place(texts: Sequence[str], recording: Recording, model: Wav2Vec) -> tuple[Spot | None, ...]:
     typed = [text.split() for text in texts]
-    times = iter(locate([word for words in typed for word in words], recording, model))
-    rough = [_extent(words, [next(times) for _ in words]) for words in typed]
+    rough = [*map(_extent, typed, locate(typed, recording, model))]
     _look_again(texts, rough, recording, model)
     spots = _spots([each for each in rough if each], recording)
     return tuple(next(spots) if each else None for each in rough)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from makolet.recognition.alignment import as_said, heard_words, places_of
+from makolet.recognition.alignment import Place, as_said, heard_words, places_of
 from makolet.recognition.recordings import Recording, Window
 from makolet.recognition.threads import in_order
 from makolet.recognition.wav2vec import FRAME_SECONDS, LETTERS, Frames, Wav2Vec
@@ -17,6 +17,8 @@ from makolet.records import Seconds
 _ANCHOR_LETTERS = 9
 # Between two anchors, script and sound share this much of their letters, or are other words.
 _LEAST_LIKENESS = 0.5
+# A shorter sentence, such as "Okay", may be misheard whole, and is judged with its neighbours.
+_TELLING_LETTERS = 12
 _MARGIN_FRAMES = 8
 _LONGEST_GAP_FRAMES = 3000
 # The recording is sped up, which saves as much time. Up to so many letters a second, nine in
@@ -27,17 +29,30 @@ _PART_FRAMES, _CONTEXT_FRAMES = 380, 10
 
 
 def locate(
-    typed: Sequence[str], recording: Recording, model: Wav2Vec
-) -> list[tuple[Seconds, Seconds] | None]:
-    """Return when each typed word is said, or None for those that were not found.
+    sentences: Sequence[Sequence[str]], recording: Recording, model: Wav2Vec
+) -> list[list[tuple[Seconds, Seconds] | None]]:
+    """Return when each word of each sentence is said, or None for those that were not found.
 
     Music, and speech that is in no script, are passed over. The times are close enough to find a
     sentence; `alignment.places_of` then gives its words' edges. It holds up to 23 MB for each hour.
     """
-    said = [as_said(word) for word in typed]
+    said = [as_said(word) for words in sentences for word in words]
     pace = len(" ".join(said)) / recording.seconds
     tempo = round(float(np.clip(_BEARABLE_PACE / max(pace, 1), 1, _MOST_TEMPO)), 2)
     letters = _letters_of(replace(recording, tempo=tempo), model)
+    frames, step = _frames_of(said, letters), FRAME_SECONDS * tempo
+    times: list[list[tuple[Seconds, Seconds] | None]] = []
+    for start, end in pairwise(accumulate(map(len, sentences), initial=0)):
+        found = {index: frames[index] for index in range(start, end) if index in frames}
+        if not _sounds_so([said[index] for index in found], [*found.values()], letters):
+            found = {}
+        places = map(found.get, range(start, end))
+        times.append([(at[0] * step, at[1] * step) if at else None for at in places])
+    return times
+
+
+def _frames_of(said: Sequence[str], letters: np.ndarray) -> dict[int, Place]:
+    """Place the words that were heard as they are written, and then those between them."""
     heard = heard_words(letters)
     wanted = [word.replace("'", "") for word in said]
     # The most words in order. Taking the longest run first would pair a passage with its repeat.
@@ -48,11 +63,10 @@ def locate(
         if sum(map(len, wanted[block.a : block.a + block.size])) >= _ANCHOR_LETTERS
     ]
     anchors = [(block.a + step, block.b + step) for block in blocks for step in range(block.size)]
-    frames: dict[int, tuple[int, int]] = {index: heard[at][1] for index, at in anchors}
+    frames = {index: heard[at][1] for index, at in anchors}
     for (start, after), (end, before) in pairwise([(-1, -1), *anchors, (len(said), len(heard))]):
         between, sounded = said[start + 1 : end], heard[after + 1 : before]
-        spelt = "".join(between), "".join(word for word, _ in sounded)
-        if not (between and sounded) or Indel.normalized_similarity(*spelt) < _LEAST_LIKENESS:
+        if not (between and sounded and _is_like(between, sounded)):
             continue
         first = max(frames.get(start, (0, 0))[1], sounded[0][1].first - _MARGIN_FRAMES)
         last = min(frames.get(end, (len(letters), 0))[0], sounded[-1][1].last + _MARGIN_FRAMES)
@@ -60,10 +74,20 @@ def locate(
             places_of(between, letters[first:last]) if last - first < _LONGEST_GAP_FRAMES else ()
         )
         for index, place in enumerate(places or (), start + 1):
-            frames[index] = first + place.first, first + place.last
-    found = (frames.get(index) for index in range(len(typed)))
-    step = FRAME_SECONDS * tempo
-    return [(at[0] * step, at[1] * step) if at else None for at in found]
+            frames[index] = Place(first + place.first, first + place.last)
+    return frames
+
+
+def _sounds_so(said: Sequence[str], places: Sequence[Place], letters: np.ndarray) -> bool:
+    """Judge one sentence alone: between two anchors, a true one can carry one that nobody says."""
+    if sum(map(len, said)) < _TELLING_LETTERS:
+        return True
+    return _is_like(said, heard_words(letters[places[0].first : places[-1].last]))
+
+
+def _is_like(said: Sequence[str], heard: Sequence[tuple[str, Place]]) -> bool:
+    spelt = "".join(word for word, _ in heard)
+    return Indel.normalized_similarity("".join(said), spelt) >= _LEAST_LIKENESS
 
 
 def _letters_of(recording: Recording, model: Wav2Vec) -> np.ndarray:
