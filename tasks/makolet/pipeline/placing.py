@@ -13,7 +13,7 @@ from makolet.audio.sound import Sound
 from makolet.pipeline.voice_match import packed
 from makolet.recognition import ctc
 from makolet.recognition.alignment import as_said
-from makolet.recognition.locating import locate
+from makolet.recognition.locating import TELLING_LETTERS, locate
 from makolet.recognition.recordings import Recording
 from makolet.recognition.threads import in_order
 from makolet.recognition.voiceprints import voiceprints
@@ -27,7 +27,7 @@ Times = tuple[Seconds, Seconds]
 _SLOWEST_SECONDS_A_LETTER, _SLACK_SECONDS, _LONGEST_GAP_SECONDS = 0.11, 1.0, 1.0
 _LONGEST_SEARCH_SECONDS = 90.0
 # Out of 100. A few letters are found anywhere, unless there is little else to choose from.
-_LEAST_SCORE, _LEAST_LETTERS, _MOST_SPARE_LETTERS = 65, 12, 8
+_LEAST_SCORE, _MOST_SPARE_LETTERS = 65, 8
 _PRINTS_AT_ONCE = 24
 
 
@@ -101,7 +101,7 @@ def _look_again(
 
 
 def _find(written: str, heard: str) -> tuple[int, int] | None:
-    is_telling = len(written) >= _LEAST_LETTERS or len(heard) <= len(written) + _MOST_SPARE_LETTERS
+    is_telling = len(written) >= TELLING_LETTERS or len(heard) <= len(written) + _MOST_SPARE_LETTERS
     if not is_telling or 2 * len(heard) <= len(written):
         return None
     found = fuzz.partial_ratio_alignment(written, heard, score_cutoff=_LEAST_SCORE)

@@ -17,8 +17,9 @@ from makolet.records import Seconds
 _ANCHOR_LETTERS = 9
 # Between two anchors, script and sound share this much of their letters, or are other words.
 _LEAST_LIKENESS = 0.5
-# A shorter sentence, such as "Okay", may be misheard whole, and is judged with its neighbours.
-_TELLING_LETTERS = 12
+# A shorter sentence, such as "Okay", may be misheard whole or found anywhere, so its letters alone
+# prove nothing.
+TELLING_LETTERS = 12
 _MARGIN_FRAMES = 8
 _LONGEST_GAP_FRAMES = 3000
 # The recording is sped up, which saves as much time. Up to so many letters a second, nine in
@@ -47,7 +48,7 @@ def locate(
         if not _sounds_so([said[index] for index in found], [*found.values()], letters):
             found = {}
         places = map(found.get, range(start, end))
-        times.append([(at[0] * step, at[1] * step) if at else None for at in places])
+        times.append([(at.first * step, at.last * step) if at else None for at in places])
     return times
 
 
@@ -80,7 +81,7 @@ def _frames_of(said: Sequence[str], letters: np.ndarray) -> dict[int, Place]:
 
 def _sounds_so(said: Sequence[str], places: Sequence[Place], letters: np.ndarray) -> bool:
     """Judge one sentence alone: between two anchors, a true one can carry one that nobody says."""
-    if sum(map(len, said)) < _TELLING_LETTERS:
+    if sum(map(len, said)) < TELLING_LETTERS:
         return True
     return _is_like(said, heard_words(letters[places[0].first : places[-1].last]))
 

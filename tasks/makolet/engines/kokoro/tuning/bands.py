@@ -1,4 +1,4 @@
-"""This module does a long 8-bit convolution band by band, with a quarter of the multiplications.
+"""This module does a long 8-bit convolution band by band, with a third of the multiplications.
 
 The signal is cut into overlapping blocks, and each block is split into Fourier bands. There the
 convolution is one matrix product for each band. Splitting and joining have a cost of their own, so
